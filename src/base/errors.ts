@@ -14,6 +14,11 @@ export function isMissing(error: unknown): boolean {
   return code === 'ENOENT' || code === 'ENOTDIR';
 }
 
+/** For a sentence that follows the file's name. */
+export function whyUnreadable(error: unknown): string {
+  return isMissing(error) ? 'It does not exist.' : messageOf(error);
+}
+
 /** For work whose failure means only that its result is absent. */
 export function quietly<T>(work: () => T): T | undefined {
   try {

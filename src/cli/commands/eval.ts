@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { unique } from '../../base/collections';
-import { messageOf, Refusal } from '../../base/errors';
+import { Refusal, whyUnreadable } from '../../base/errors';
 import { readText } from '../../base/files';
 import { LIMITS } from '../../base/limits';
 import { clipped, counted, didYouMean, oneLine, quoted } from '../../base/wording';
@@ -56,10 +56,13 @@ export function evaluate(path: string, options: EvalOptions): Promise<void> {
         `${[...failures.map(describeFailure), ...describeScores(scores), verdict].join('\n')}\n`,
       );
     }
-    if (100 * (prompts.length - failures.length) < (options.min ?? 0) * prompts.length) {
-      say(`That is under the pass mark of ${options.min}%.`);
-      process.exitCode = 1;
-    }
+    if (options.min === undefined) return;
+    if (100 * (prompts.length - failures.length) < options.min * prompts.length)
+      throw new Refusal(`That is under the pass mark of ${options.min}%.`);
+    if (catalog.registry.notices.length > 0)
+      throw new Refusal('That does not pass, since it was scored with broken settings.');
+    if (prompts.some(({ reject = [] }) => reject.some((name) => !known.includes(name))))
+      throw new Refusal('That does not pass, since a “reject” label that names nothing can never fail.');
   });
 }
 
@@ -69,7 +72,7 @@ function readPrompts(path: string): LabelledPrompt[] {
     if (prompts.length === 0) throw new Refusal('It is empty.');
     return prompts;
   } catch (error) {
-    throw new Refusal(`${path} cannot be read as labelled prompts. ${messageOf(error)}`);
+    throw new Refusal(`${path} cannot be read as labelled prompts. ${whyUnreadable(error)}`);
   }
 }
 

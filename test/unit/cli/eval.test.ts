@@ -18,6 +18,9 @@ describe('context-router eval', () => {
     )}`,
     'tools.json': [{ name: 'fire_kiln', description: 'Fire the kiln.' }],
     'tools.jsonl': lines({ query: 'fire the kiln', expect: ['fire_kiln'] }),
+    'reject.jsonl': lines({ query: 'some origami', reject: ['origamy'] }),
+    'hello.jsonl': lines({ query: 'hello', expect: [] }),
+    'other/.context-router.yml': 'skills: [',
     'broken.jsonl': '{"query":"a","expect":[]}\n{"query":',
   });
   const run = (...args: string[]) =>
@@ -42,6 +45,14 @@ describe('context-router eval', () => {
       ['76%', 'most'].map((mark) => run('prompts.jsonl', '--min', mark).status),
       [1, 2],
     );
+  });
+
+  it('gives no pass with a rejected name that stands for nothing, or a broken config', () => {
+    for (const args of [['reject.jsonl'], ['hello.jsonl', '--cwd', 'other']]) {
+      const { stderr, status } = run(...args, '--min', '100');
+      assert.match(stderr, /That does not pass/);
+      assert.equal(status, 1);
+    }
   });
 
   it('scores tools where the labels name them', () => {
