@@ -4,6 +4,7 @@ import { type Host, HOSTS } from '../hosts/host';
 import type { EvalOptions } from './commands/eval';
 import type { RouteOptions } from './commands/route';
 import type { SetupOptions } from './commands/setup';
+import { say } from './terminal';
 import type { CommonOptions } from './workspace';
 
 const WRONG_USAGE = 2;
@@ -15,6 +16,7 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .version(version)
     .option('--cwd <dir>', 'the workspace (default: the project that holds the current folder)')
     .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: say })
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
   const withData = (usage: string, description: string): Command =>

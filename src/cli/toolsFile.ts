@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { messageOf, Refusal } from '../base/errors';
+import { Refusal, whyUnreadable } from '../base/errors';
 import { readText } from '../base/files';
 import { LIMITS } from '../base/limits';
 import { readJson } from '../registry/documents';
@@ -36,6 +36,6 @@ export function readToolsFile(path: string | undefined): LiveTool[] {
       isMcp: true,
     }));
   } catch (error) {
-    throw new Refusal(`${path} cannot be read as a list of tools. ${messageOf(error)}`);
+    throw new Refusal(`${path} cannot be read as a list of tools. ${whyUnreadable(error)}`);
   }
 }

@@ -1,6 +1,9 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
+import { TextDecoder } from 'node:util';
 import * as z from 'zod';
 import { withForwardSlashes } from '../../base/paths';
 import { explanation, fullLog } from '../../report/log';
@@ -41,7 +44,8 @@ export function routeBatch(options: RouteOptions): Promise<void> {
     (await catalog()).registry.notices.forEach((notice) => say(notice));
     const files = filesIn(root, options);
     let lineNumber = 0;
-    for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+    const input = Readable.from(decoded(process.stdin));
+    for await (const line of createInterface({ input, crlfDelay: Infinity })) {
       lineNumber++;
       if (line.trim() === '') continue;
       const text = queryIn(line);
@@ -55,6 +59,15 @@ export function routeBatch(options: RouteOptions): Promise<void> {
       process.exitCode = 1;
     }
   });
+}
+
+/** Windows PowerShell redirects in UTF-16. Each line is answered as it arrives, so this cannot wait for the end. */
+async function* decoded(chunks: AsyncIterable<Uint8Array>): AsyncIterable<string> {
+  let decoder: TextDecoder | undefined;
+  for await (const chunk of chunks) {
+    decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8');
+    yield decoder.decode(chunk, { stream: true });
+  }
 }
 
 function queryIn(line: string): string | undefined {

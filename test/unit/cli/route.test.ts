@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { decisionSchema } from '../../../src/routing/decision';
 import { loadedIn, triggered } from '../../support/router';
@@ -18,7 +19,7 @@ describe('the command line', () => {
     ],
     'broken.json': '[\n{"name": 1}]',
   });
-  const run = (args: string[], { input = '', cwd = place.workspace } = {}) =>
+  const run = (args: string[], { input = '' as string | Buffer, cwd = place.workspace } = {}) =>
     spawnSync(process.execPath, [CLI, ...args], { cwd, env: place.env, input, encoding: 'utf8' });
   const json = (...args: string[]) => JSON.parse(run([...args, '--json']).stdout);
 
@@ -52,6 +53,24 @@ describe('the command line', () => {
     assert.deepEqual([status, stderr], [1, 'Line 3 is not of the form {"query": "…"}.\n']);
   });
 
+  it('reads a batch in UTF-16', () => {
+    const input = Buffer.from('\uFEFF{"query":"weaving"}\r\n', 'utf16le');
+    assert.deepEqual(loadedIn(JSON.parse(run(['route', '--batch'], { input }).stdout)), ['weaving']);
+  });
+
+  it('fails when its output cannot be written', function () {
+    if (process.platform !== 'linux') this.skip();
+    const full = openSync('/dev/full', 'w');
+    const { status, stderr } = spawnSync(process.execPath, [CLI, 'list', '--json'], {
+      cwd: place.workspace,
+      env: place.env,
+      stdio: ['ignore', full, 'pipe'],
+    });
+    closeSync(full);
+    assert.equal(status, 1);
+    assert.match(String(stderr), /no space left/);
+  });
+
   it('lists the entries, also from a folder inside the project, with no control character', () => {
     const { stdout } = run(['list', '--json'], { cwd: place.path('src/deep') });
     const [first] = JSON.parse(stdout);
@@ -71,8 +90,10 @@ describe('the command line', () => {
       [['route', ''], 0, /^$/],
       [['route', 'x', '--tools', 'broken.json'], 1, /broken.json.*Line 2/],
       [['list', '--cwd', 'nowhere'], 1, /nowhere is not a folder/],
+      [['route', 'x', '--tools', 'gone.json'], 1, /gone.json.* It does not exist/],
+      [['list', '--cwd', ''], 1, /--cwd is empty/],
       [['route'], 2, /give a request/],
-      [['route', 'x', '--nonsense'], 2, /unknown option/],
+      [['route', 'x', '--non\u001b[2Jsense'], 2, /unknown option '--non \[2Jsense'/],
       [[], 2, /Usage/],
     ] as const;
     for (const [args, code, message] of cases) {
