@@ -38,6 +38,33 @@ describe('the Claude Code hook', () => {
     assert.doesNotMatch(prompt('/triage the inbox'), /Label each issue/);
   });
 
+  it('sends a skill again for new arguments, but not for a follow-up or a slash call', () => {
+    const { prompt } = conversationIn({
+      '.github/skills/triage/SKILL.md': skill('triage', 'Sorts issues.', { body: 'Label: $ARGUMENTS' }),
+    });
+    assert.match(prompt('triage issue 12'), /Label: triage issue 12/);
+    assert.match(prompt('yes, do it'), /given earlier/);
+    assert.match(prompt('triage issue 13'), /Label: triage issue 13/);
+    assert.match(prompt('/triage issue 14'), /given earlier/);
+  });
+
+  it('counts a skill that the model loads as given only once the call has run', () => {
+    const { send, prompt, tool } = conversationIn();
+    tool('Skill', { skill: 'pr-review' });
+    assert.deepEqual(send('PostToolUse', { tool_name: 'Skill', tool_input: { skill: 'triage' } }), {});
+    assert.match(prompt('review this'), /Read the whole diff/);
+    assert.match(prompt('triage the inbox'), /triage, given earlier/);
+  });
+
+  it('opens no tool for a load that a conflict bars, and does not advise that load', () => {
+    const config = `${GATED_FILES['.context-router.yml']}always_on: pr-review\nconflicts: [pr-review, triage]`;
+    const { prompt, tool } = conversationIn({ '.context-router.yml': config });
+    prompt('good morning');
+    tool('mcp__context-router__router_load_skill', { name: 'triage' });
+    const reason = tool('mcp__github__list_issues').hookSpecificOutput?.permissionDecisionReason;
+    assert.match(reason, /The user can assign it/);
+  });
+
   it('falls back to the core and the path, and journals what it really gave', () => {
     const body = `## Rules\n\nBe brief.\n\n## Detail\n\n${'A long sentence about diffs.\n\n'.repeat(900)}`;
     const { place, prompt } = conversationIn({

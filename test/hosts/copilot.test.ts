@@ -73,6 +73,8 @@ describe('the real Copilot runtime, after setup', () => {
     const args = ['--continue'];
     const [again] = await runCopilot(place, 'review pull request 13', { args });
     assert.equal(copiesIn(again, 'Read the whole diff.'), 1);
+    const [loaded] = await runCopilot(place, 'triage the new issues', { args });
+    assert.equal(copiesIn(loaded, 'Label each issue.'), 1);
     await runCopilot(place, '/compact', { args });
     const [compacted] = await runCopilot(place, 'review pull request 14', { args });
     assert.match(textOf(compacted, 'user'), /pull request 14[^]*Read the whole diff\./);

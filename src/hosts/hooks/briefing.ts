@@ -1,6 +1,9 @@
 import { statSync } from 'node:fs';
+import { quietly } from '../../base/errors';
+import { digestOf } from '../../base/paths';
 import { clipped, oneLine } from '../../base/wording';
 import type { Turn } from '../../engine/turn';
+import { readContent } from '../../registry/entries/content';
 import type { Entry, ProjectDoc } from '../../registry/types';
 import type { Budget, LoadedSkill } from '../../routing/decision';
 import { docBlock, guidanceOf, PRECEDENCE, skillBlock, tagged } from '../../turn/prompt';
@@ -57,12 +60,15 @@ export function briefingOf(turn: Turn, held: readonly Held[], room: number): Bri
 function skillForms(turn: Turn, { name, level, tokens }: LoadedSkill, held: readonly Held[]): Forms {
   const entry = turn.catalog.requireSkill(name);
   const own = held.filter((item) => item.kind === 'skill' && turn.catalog.skill(item.name) === entry);
-  const heldLevel = levelHeld(own, entry.path);
+  const heldLevel = levelHeld(
+    own.filter((item) => !hasOtherArguments(turn, entry, item)),
+    entry.path,
+  );
   const cutTo = (left: number): Form['step'] =>
     left < tokens ? { name, step: 'reduced', saved: tokens - left } : undefined;
   const given = (at: number): Form => ({
     text: skillBlock(turn, { name, level: at }),
-    adds: { kind: 'skill', name, level: at, since: Date.now() },
+    adds: heldFor(turn, name, at),
   });
   const line = (text: string): Form => ({ text: oneLine(`${text} Its file is ${entry.path}`) });
 
@@ -71,6 +77,18 @@ function skillForms(turn: Turn, { name, level, tokens }: LoadedSkill, held: read
   if (heldLevel > 0)
     return [given(level), { ...line(`The skill ${name}, whose core you have, applies.`), ...core }];
   return [given(level), { ...given(1), ...core }, { ...line(`Read the skill ${name}.`), step: cutTo(0) }];
+}
+
+/** A skill that the conversation is given for this turn's request. */
+export function heldFor({ request }: Turn, name: string, level: number): Held {
+  return { kind: 'skill', name, level, since: Date.now(), request: digestOf(request.text) };
+}
+
+/** A follow-up such as "yes, do it" goes on with the arguments that the skill has. */
+function hasOtherArguments({ request, decision }: Turn, entry: Entry, held: Held): boolean {
+  if (decision.signals.followUp || held.request === digestOf(request.text)) return false;
+  const textFor = (words: string): string | undefined => quietly(() => readContent(entry, held.level, words));
+  return textFor(request.text) !== textFor('');
 }
 
 function docForms(turn: Turn, doc: ProjectDoc, held: readonly Held[]): Forms {

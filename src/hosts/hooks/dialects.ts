@@ -28,6 +28,8 @@ export interface ToolEvent {
   session: string;
   name: string;
   input: unknown;
+  /** False before the call. One that fails or is declined has no such second event. */
+  hasRun: boolean;
   /** What a sub-agent reads does not reach the conversation that started it. */
   isSubagent: boolean;
   /** Undefined for one of the host's own tools. */
@@ -78,13 +80,14 @@ function copilotEvent(fields: Record<string, unknown>): HookEvent | undefined {
     };
     return { kind: 'prompt', session, cwd, text: prompt, stamp: timestamp, room: COPILOT_ROOM, answer };
   }
-  if ('toolName' in fields && !('toolResult' in fields)) {
+  if ('toolName' in fields) {
     const name = read(z.object({ toolName: z.string() }), fields).toolName;
     return {
       kind: 'tool',
       session,
       name,
       input: fields.toolArgs,
+      hasRun: 'toolResult' in fields,
       // A sub-agent has a session of its own.
       isSubagent: false,
       serverAmong: (configured) => copilotServerOf(name, configured),
@@ -124,13 +127,15 @@ function claudeEvent(fields: Record<string, unknown>): HookEvent | undefined {
           ...(notices.length > 0 && { systemMessage: `Context Router: ${notices.join(' ')}` }),
         }),
       };
-    case 'PreToolUse': {
+    case 'PreToolUse':
+    case 'PostToolUse': {
       const name = read(z.object({ tool_name: z.string() }), fields).tool_name;
       return {
         kind: 'tool',
         session,
         name,
         input: fields.tool_input,
+        hasRun: hookEventName === 'PostToolUse',
         isSubagent: 'agent_id' in fields,
         // Claude Code reaches the editor through a server of its own.
         serverAmong: () => (/^mcp__(?!ide__)/.test(name) ? splitToolName(name)?.server : undefined),

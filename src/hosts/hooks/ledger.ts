@@ -24,13 +24,15 @@ const heldSchema = z.object({
   name: z.string(),
   level: z.number(),
   since: z.number(),
+  /** A digest of the request that filled in a skill's `$ARGUMENTS`, where that is known. */
+  request: z.string().optional(),
 });
 
 const contentSchema = z.object({
   version: z.literal(1),
   /** The text that the conversation has been given. */
   held: z.array(heldSchema),
-  /** The skills that the model loaded by itself since the subject last changed. */
+  /** The skills that the model has asked to load since the subject last changed. */
   fetched: names,
   /** Absent unless the config says `tools.gating: strict`. */
   gate: gateSchema.optional(),

@@ -5,9 +5,11 @@ import { listed } from '../../base/wording';
 import type { Router } from '../../engine/router';
 import type { Turn } from '../../engine/turn';
 import { addressesOf } from '../../registry/names';
+import type { Entry } from '../../registry/types';
+import { conflictBetween } from '../../routing/conflicts/between';
 import type { Decision } from '../../routing/decision';
 import type { Host } from '../host';
-import { type Briefing, briefingOf } from './briefing';
+import { type Briefing, briefingOf, heldFor } from './briefing';
 import type { Addition, PromptEvent } from './dialects';
 import { type Held, type HookGate, type Ledger, withHeld } from './ledger';
 
@@ -48,9 +50,9 @@ export async function onPrompt(
 }
 
 /** Claude Code itself loads a skill that the prompt calls with a slash. */
-function invokedIn({ request, catalog }: Turn): Held[] {
-  const entry = catalog.skill(/^\s*\/(\S+)/.exec(request.text)?.[1] ?? '');
-  return entry ? [{ kind: 'skill', name: entry.name, level: 2, since: Date.now() }] : [];
+function invokedIn(turn: Turn): Held[] {
+  const entry = turn.catalog.skill(/^\s*\/(\S+)/.exec(turn.request.text)?.[1] ?? '');
+  return entry ? [heldFor(turn, entry.name, 2)] : [];
 }
 
 /** A hook asks no question, sees no tools, runs no agent, and may have had room for only a skill's core. */
@@ -79,6 +81,12 @@ function gateOf({ catalog, decision, agent }: Turn, invoked: readonly Held[]): H
   const { gating, always } = catalog.config.tools;
   if (gating !== 'strict') return undefined;
   const loaded = [...decision.skills, ...invoked].map(({ name }) => catalog.requireSkill(name));
+  // The load tool does not know its conversation, so it refuses a skill only for a conflict with these.
+  const fixed = decision.skills
+    .filter(({ cause }) => cause === 'pinned' || cause === 'always-on')
+    .map(({ name }) => catalog.requireSkill(name));
+  const mayLoad = (entry: Entry): boolean =>
+    !entry.manualOnly && !fixed.some((other) => conflictBetween(catalog, other, entry));
   return {
     servers: unique(catalog.registry.servers.map(({ name }) => name)),
     open: unique([
@@ -88,9 +96,8 @@ function gateOf({ catalog, decision, agent }: Turn, invoked: readonly Held[]): H
       ...(decision.dispatch.tools ?? []),
     ]),
     owners: catalog.skills
-      .filter(({ manualOnly }) => !manualOnly)
-      .map((entry) => ({ addresses: addressesOf(entry), tools: entry.tools.filter(mayBeMcp) }))
-      .filter(({ tools }) => tools.length > 0),
+      .filter((entry) => entry.tools.some(mayBeMcp) && mayLoad(entry))
+      .map((entry) => ({ addresses: addressesOf(entry), tools: entry.tools.filter(mayBeMcp) })),
   };
 }
 

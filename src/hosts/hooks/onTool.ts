@@ -8,7 +8,8 @@ import { type Ledger, withHeld } from './ledger';
 /** The reason to refuse a call. Undefined is no opinion: the host's own approval rules then apply. */
 export async function onTool(event: ToolEvent, ledger: Ledger): Promise<string | undefined> {
   await noteLoad(event, ledger);
-  if (Object.values(SKILL_TOOL_NAMES).some((name) => event.name.endsWith(name))) return undefined;
+  if (event.hasRun || Object.values(SKILL_TOOL_NAMES).some((name) => event.name.endsWith(name)))
+    return undefined;
   const { gate, fetched } = ledger.read();
   const server = gate && event.serverAmong(gate.servers);
   if (!gate || server === undefined) return undefined;
@@ -16,14 +17,16 @@ export async function onTool(event: ToolEvent, ledger: Ledger): Promise<string |
   return refusalOf({ name: event.name, server }, gate, fetched);
 }
 
+/** Asking for a skill opens the tools that the gate lists for it. Its text counts only once it has arrived. */
 async function noteLoad(event: ToolEvent, ledger: Ledger): Promise<void> {
   const load = loadIn(event);
   if (!load) return;
   const name = load.name.trim().toLowerCase();
-  await ledger.change(({ held, fetched }) => ({
-    fetched: unique([...fetched, name]),
-    held: event.isSubagent ? held : withHeld(held, [{ ...load, kind: 'skill', name, since: Date.now() }]),
-  }));
+  if (!event.hasRun) await ledger.change(({ fetched }) => ({ fetched: unique([...fetched, name]) }));
+  else if (!event.isSubagent)
+    await ledger.change(({ held }) => ({
+      held: withHeld(held, [{ ...load, kind: 'skill', name, since: Date.now() }]),
+    }));
 }
 
 /** The skill that a call loads, through the router's tool or the host's own. */

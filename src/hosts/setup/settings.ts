@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { UserFolders } from '../../base/userFolders';
 import type { Entry } from '../../registry/types';
+import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
 import type { Host } from '../host';
 import { copilotHooksPath } from './hooksPath';
 import type { Patch } from './jsonEdits';
@@ -54,7 +55,12 @@ function copilotSettings({ root, folders }: Target): Record<string, Patch> {
   return {
     [copilotHooksPath(folders, root)]: {
       version: 1,
-      hooks: { userPromptTransformed: entries, preToolUse: entries, preCompact: entries },
+      hooks: {
+        userPromptTransformed: entries,
+        preToolUse: entries,
+        postToolUse: [{ matcher: `skill|.*${SKILL_TOOL_NAMES.load}`, ...entryFor('copilot') }],
+        preCompact: entries,
+      },
     },
     [copilotServersPath(folders, root)]: serverSettings(folders),
     [join(plugin, '.claude-plugin', 'plugin.json')]: {
@@ -85,6 +91,7 @@ function claudeSettings(target: Target): Record<string, Patch> {
       hooks: {
         UserPromptSubmit: [{ hooks }],
         PreToolUse: [{ matcher: 'mcp__.*|Skill', hooks }],
+        PostToolUse: [{ matcher: `Skill|mcp__.*${SKILL_TOOL_NAMES.load}`, hooks }],
         SessionStart: [{ matcher: 'compact|clear', hooks }],
       },
     },
