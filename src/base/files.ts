@@ -26,9 +26,9 @@ export function readTextIfPresent(path: string, maxBytes?: number): string | und
 }
 
 /** Readers see the old file or the new one, never a part of either. */
-export function writeAtomically(path: string, content: string | Buffer): void {
+export function writeAtomically(path: string, content: string | Buffer, mode?: number): void {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, content, { fsync: false });
+  writeFileAtomic.sync(path, content, { fsync: false, mode });
 }
 
 /** Serialises a read-modify-write of `path` across processes. A killed holder's lock expires. */

@@ -17,6 +17,11 @@ export interface UserFolders {
   codex: string;
 }
 
+/** Where set-up records what it has put into other programs' settings. */
+export function receiptsPathIn(dataFolder: string): string {
+  return join(dataFolder, 'setup.json');
+}
+
 export function userFolders(): UserFolders {
   const home = homedir();
   const own = envPaths('context-router', { suffix: '' });

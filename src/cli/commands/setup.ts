@@ -23,6 +23,8 @@ export async function setup(host: Host, options: SetupOptions): Promise<void> {
   const preview = work.preview();
   if (preview === undefined) say('No settings need to change.');
   else process.stdout.write(`${preview}\n`);
+  if (step.kind !== 'remove' && root === realPathOf(folders.home))
+    say('This is for the home folder alone. For all your workspaces, add --user.');
   if (options.dryRun) return;
   if (preview !== undefined && !options.yes && !(await isConfirmed())) return say('Nothing was changed.');
 
@@ -30,6 +32,8 @@ export async function setup(host: Host, options: SetupOptions): Promise<void> {
   if (preview !== undefined) say(`Done. It applies from the next ${HOST_TITLES[host]} session.`);
   if (step.kind === 'install')
     say(`To save the tokens of ${HOST_TITLES[host]}’s own skill listing, run this again with --listing off.`);
+  if (step.kind === 'hide-listing' && options.user)
+    say('That leaves a workspace’s own skills listed. For those, run this there without --user.');
 }
 
 async function stepOf({ remove, listing, cwd }: SetupOptions): Promise<Step> {

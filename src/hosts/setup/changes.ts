@@ -1,17 +1,20 @@
 import { getNodeValue } from 'jsonc-parser';
 import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { unique } from '../../base/collections';
+import { isRecord, unique } from '../../base/collections';
 import { messageOf, quietly, Refusal } from '../../base/errors';
 import { readTextIfPresent, writeAtomically } from '../../base/files';
 import { LIMITS } from '../../base/limits';
 import { isInside } from '../../base/paths';
+import { receiptsPathIn } from '../../base/userFolders';
 import { insertionSchema, merge, type Patch, rootOf, withdraw } from './jsonEdits';
 
 const EMPTY_ROOT = '{}\n';
+/** Hosts go on to keep secrets in the files that set-up creates. */
+const OWNER_ONLY = 0o600;
 
 const receiptSchema = z.object({
   path: z.string(),
@@ -41,16 +44,31 @@ export interface Change {
   receipt: Receipt;
 }
 
-export function receiptsPathIn(dataFolder: string): string {
-  return join(dataFolder, 'setup.json');
-}
-
 export function readReceipts(dataFolder: string): Receipt[] {
   const path = receiptsPathIn(dataFolder);
   const text = readTextIfPresent(path, LIMITS.hostFileBytes);
   const file = text === undefined ? { receipts: [] } : quietly(() => fileSchema.parse(JSON.parse(text)));
   if (file) return file.receipts;
   throw new Refusal(`${path} is damaged, or from a later version. Update, or delete it to start afresh.`);
+}
+
+/** Adds a receipt for each file that holds the owner's entries without one: its project moved, or the record went. */
+export function withRecognised(
+  receipts: readonly Receipt[],
+  owner: string,
+  files: Wishes[string],
+): Receipt[] {
+  const recognised = Object.entries(files)
+    .filter(([path]) => !receipts.some((receipt) => receipt.path === path))
+    .flatMap(([path, patch]): Receipt[] => {
+      const { insertions } = merge(EMPTY_ROOT, patch);
+      const telling = insertions.filter(({ members }) => JSON.stringify(members).includes('context-router'));
+      const holdsAny = (text = ''): boolean =>
+        !isDeepStrictEqual(valueOf(withdraw(text, telling)), valueOf(text));
+      const isOurs = quietly(() => holdsAny(readExactly(path)));
+      return isOurs ? [{ path, patches: { [owner]: patch }, insertions, created: path }] : [];
+    });
+  return [...receipts, ...recognised];
 }
 
 /** Writes nothing. One file that cannot be read refuses the whole plan. */
@@ -71,7 +89,7 @@ export function applyChanges(changes: readonly Change[], dataFolder: string): Re
   let receipts = readReceipts(dataFolder);
   for (const { path, before, after, receipt } of changes) {
     if (after === undefined) removeUpTo(path, receipt.created ?? path);
-    else if (after !== before) writeAtomically(path, after);
+    else if (after !== before) writeAtomically(path, after, before === undefined ? OWNER_ONLY : undefined);
     const others = receipts.filter((other) => other.path !== path);
     receipts = Object.keys(receipt.patches).length > 0 ? [...others, receipt] : others;
     writeAtomically(receiptsPathIn(dataFolder), JSON.stringify({ version: 1, receipts }));
@@ -96,6 +114,10 @@ function changeOf(path: string, wishes: Wishes, receipts: readonly Receipt[]): C
 
   let text = original ?? '';
   if (!rootOf(text)) text += receipt.appended = `${/(^\uFEFF?|\n)$/.test(text) ? '' : '\n'}${EMPTY_ROOT}`;
+  if (change.added.some((patch) => 'mcpServers' in patch) && hasBareServers(valueOf(text)))
+    throw new Refusal(
+      'Move its servers under “mcpServers” first. Beside that key, hosts would not see them.',
+    );
   for (const patch of Object.values(patches)) {
     const merged = merge(text, patch);
     text = merged.text;
@@ -113,6 +135,11 @@ function originalOf(text: string, { insertions, appended, created }: Receipt): s
   const left = withdraw(text, insertions);
   if (created !== undefined && /^(\{\s*\})?$/.test(left.trim())) return undefined;
   return appended && left.endsWith(appended) ? left.slice(0, -appended.length) : left;
+}
+
+function hasBareServers(file: unknown): boolean {
+  const isServer = (value: unknown): boolean => isRecord(value) && ('command' in value || 'url' in value);
+  return isRecord(file) && !('mcpServers' in file) && Object.values(file).some(isServer);
 }
 
 function valueOf(text: string): unknown {

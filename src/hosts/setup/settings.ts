@@ -26,9 +26,11 @@ export function routingSettings(target: Target): Record<string, Patch> {
 /** The settings that stop a host from describing these skills on every request. The router still finds them. */
 export function listingSettings(target: Target, entries: readonly Entry[]): Record<string, Patch> {
   const { host, root, folders } = target;
-  // Copilot takes this only from the user's settings, where it would also reach workspaces with no router.
-  const isInReach = ({ scope }: Entry): boolean =>
-    host === 'claude' ? scope !== 'plugin' : root === undefined || scope === 'workspace';
+  const isInReach = ({ scope }: Entry): boolean => {
+    if (scope === 'workspace') return root !== undefined;
+    // Copilot takes this only from the user's settings, where it would also reach workspaces with no router.
+    return host === 'claude' ? scope !== 'plugin' : root === undefined;
+  };
   const names = entries
     .filter((entry) => entry.kind === 'skill' && !entry.manualOnly && isInReach(entry))
     .map(({ name }) => name);
@@ -51,6 +53,7 @@ function copilotSettings({ root, folders }: Target): Record<string, Patch> {
   });
   const entries = [entryFor('copilot')];
   // VS Code documents the prompt hook for plugins only, and takes no local plugin for one workspace alone.
+  // It looks for them here whatever COPILOT_HOME says.
   const plugin = join(folders.home, '.copilot', 'installed-plugins', 'local', NAME);
   return {
     [copilotHooksPath(folders, root)]: {
@@ -86,6 +89,9 @@ function claudeSettings(target: Target): Record<string, Patch> {
   const hooks = [{ type: 'command', command: shCommand('claude', folders), timeout: TIMEOUT_SECONDS }];
   const isMoved = folders.claude !== join(folders.home, '.claude');
   const userServers = join(isMoved ? folders.claude : folders.home, '.claude.json');
+  // Claude Code does not read `.github/mcp.json`, and a new `.mcp.json` would hide that file from Copilot.
+  const servers = copilotServersPath(folders, root);
+  const isShared = root !== undefined && servers === join(root, '.mcp.json');
   return {
     [claudeSettingsPath(target)]: {
       hooks: {
@@ -95,7 +101,7 @@ function claudeSettings(target: Target): Record<string, Patch> {
         SessionStart: [{ matcher: 'compact|clear', hooks }],
       },
     },
-    [root === undefined ? userServers : join(root, '.mcp.json')]: serverSettings(folders),
+    [isShared ? servers : userServers]: serverSettings(folders),
   };
 }
 

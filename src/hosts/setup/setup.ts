@@ -1,15 +1,17 @@
 import { rmSync } from 'node:fs';
 import { Refusal } from '../../base/errors';
 import { withLock } from '../../base/files';
+import { receiptsPathIn } from '../../base/userFolders';
 import { counted, listed, oneLine } from '../../base/wording';
 import type { Entry } from '../../registry/types';
 import { HOST_TITLES } from '../host';
-import { applyChanges, type Change, planChanges, readReceipts, receiptsPathIn, type Wishes } from './changes';
+import { applyChanges, type Change, planChanges, readReceipts, type Wishes, withRecognised } from './changes';
 import { installRuntime, runtimeFolderIn } from './runtime';
 import { listingSettings, routingSettings, type Target } from './settings';
 
 const MOST_SHOWN_LINES = 60;
 const MOST_NAMED_KEYS = 3;
+const LISTING_OF = 'listing of ';
 
 export type Step =
   { kind: 'install' | 'remove' | 'show-listing' } | { kind: 'hide-listing'; entries: readonly Entry[] };
@@ -45,27 +47,38 @@ export class Setup {
 
   private plan(): Change[] {
     const { target } = this;
-    const receipts = readReceipts(target.folders.data);
     const routing = `${target.host} ${target.root ?? 'user'}`;
-    const isRouted = receipts.some(({ patches }) => routing in patches);
+    const receipts = withRecognised(readReceipts(target.folders.data), routing, routingSettings(target));
+    const owners = receipts.flatMap(({ patches }) => Object.keys(patches));
+    const isRouted = owners.includes(routing) || owners.includes(`${target.host} user`);
     if (this.step.kind === 'hide-listing' && !isRouted)
       throw new Refusal(
         `Set ${HOST_TITLES[target.host]} up first. Without the router, nothing would find these skills.`,
       );
-    return planChanges(this.wishes(routing, `listing of ${routing}`), receipts);
+    return planChanges(this.wishes(routing, owners), receipts);
   }
 
-  private wishes(routing: string, listing: string): Wishes {
+  private wishes(routing: string, owners: readonly string[]): Wishes {
+    const listing = LISTING_OF + routing;
     switch (this.step.kind) {
       case 'install':
         return { [routing]: routingSettings(this.target) };
       case 'remove':
-        return { [routing]: {}, [listing]: {} };
+        return Object.fromEntries([routing, listing, ...this.dependants(owners)].map((owner) => [owner, {}]));
       case 'hide-listing':
         return { [listing]: listingSettings(this.target, this.step.entries) };
       case 'show-listing':
         return { [listing]: {} };
     }
+  }
+
+  /** The listings that are off in workspaces which only the set-up for the user routes. */
+  private dependants(owners: readonly string[]): string[] {
+    const { host, root } = this.target;
+    if (root !== undefined) return [];
+    return owners.filter(
+      (owner) => owner.startsWith(LISTING_OF + host) && !owners.includes(owner.slice(LISTING_OF.length)),
+    );
   }
 }
 

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Host } from '../../../src/hosts/host';
 import { merge, rootOf, withdraw } from '../../../src/hosts/setup/jsonEdits';
 import { powerShellQuoted, refreshRuntime } from '../../../src/hosts/setup/runtime';
 import { Setup, type Step } from '../../../src/hosts/setup/setup';
 import { GATED_FILES, runCli, snapshotOf } from '../../support/hooks';
-import { type Files, scratch } from '../../support/scratch';
+import { type Files, scratch, skill } from '../../support/scratch';
 
 const SERVERS = '\uFEFF{\r\n\t// mine\r\n\t"mcpServers": {"db": {"env": {"KEY": "hunter2"}}}, // last\r\n}';
 const SETTINGS = {
@@ -19,9 +19,11 @@ const SETTINGS = {
   '~/.copilot/mcp-config.json': '',
 };
 
+const PERSONAL = { '~/.agents/skills/notes/SKILL.md': skill('notes', 'Keeps notes.') };
+
 function placeWith(files: Files) {
   const dist = Object.fromEntries(readdirSync('dist').map((name) => [`dist/${name}`, 'one']));
-  const place = scratch({ ...GATED_FILES, ...dist, ...files });
+  const place = scratch({ ...GATED_FILES, ...dist, ...PERSONAL, ...files });
   const setupOf = (host: Host, step: Step, isUser = false) =>
     new Setup({ host, root: isUser ? undefined : place.workspace, folders: place.folders }, step);
   const run = (...args: Parameters<typeof setupOf>) =>
@@ -40,13 +42,11 @@ describe('set-up', () => {
           const installed = snapshotOf(place);
           assert.notDeepEqual(installed, original);
           assert.equal(setupOf(host, { kind: 'install' }, isUser).preview(), undefined);
-          const hide = { kind: 'hide-listing', entries: (await place.scan()).entries } as const;
+          const { entries } = await place.scan();
+          const hide = { kind: 'hide-listing', entries } as const;
           await run(host, hide, isUser);
           assert.notDeepEqual(snapshotOf(place), installed);
-          assert.deepEqual(
-            (await place.scan()).entries.map(({ manualOnly }) => manualOnly),
-            [false, false],
-          );
+          assert.deepEqual((await place.scan()).entries, entries);
           await run(host, { kind: 'show-listing' }, isUser);
           assert.deepEqual(snapshotOf(place), installed);
           await run(host, hide, isUser);
@@ -72,6 +72,7 @@ describe('set-up', () => {
     const causes = [
       ['{\n"mcpServers": {', /\.mcp\.json cannot be edited\. Line 2/],
       ['{"mcpServers": []}', /“mcpServers” is not an object/],
+      ['{"db": {"command": "run"}}', /Move its servers under “mcpServers”/],
       [Buffer.from('\uFEFF{}', 'utf16le'), /UTF-8/],
     ] as const;
     for (const [content, cause] of causes) {
@@ -92,6 +93,58 @@ describe('set-up', () => {
 
   it('turns no listing off where the router is not set up', async () => {
     await assert.rejects(placeWith({}).run('claude', { kind: 'hide-listing', entries: [] }), /up first/);
+  });
+
+  it('turns the listing off for a workspace’s skills only in that workspace, until the user’s set-up goes', async () => {
+    const { place, run, read } = placeWith({});
+    const original = snapshotOf(place);
+    const hide = { kind: 'hide-listing', entries: (await place.scan()).entries } as const;
+    const hiddenIn = (name: string) => Object.keys(JSON.parse(read(name)).skillOverrides);
+    await run('claude', { kind: 'install' }, true);
+    await run('claude', hide, true);
+    await run('claude', hide);
+    assert.deepEqual(hiddenIn('~/.claude/settings.json'), ['notes']);
+    assert.deepEqual(hiddenIn('.claude/settings.local.json'), ['notes', 'pr-review', 'triage']);
+    await run('claude', { kind: 'remove' }, true);
+    assert.deepEqual(snapshotOf(place), original);
+  });
+
+  for (const host of ['copilot', 'claude'] as const) {
+    it(`of ${host} knows its entries once its record is gone, also after a second run`, async () => {
+      for (const kinds of [['remove'], ['install', 'remove']] as const) {
+        const { place, run } = placeWith({ '.mcp.json': SERVERS });
+        const filesIn = () => Object.entries(snapshotOf(place)).filter(([, bytes]) => bytes !== null);
+        const original = filesIn();
+        await run(host, { kind: 'install' });
+        place.remove(place.folders.data);
+        for (const kind of kinds) await run(host, { kind });
+        assert.deepEqual(filesIn(), original);
+      }
+    });
+  }
+
+  it('comes out of a project that has moved', async () => {
+    const { place, run, read } = placeWith({ '.mcp.json': SERVERS });
+    await run('claude', { kind: 'install' });
+    const root = place.path('../moved');
+    renameSync(place.workspace, root);
+    await new Setup({ host: 'claude', root, folders: place.folders }, { kind: 'remove' }).apply('', '');
+    assert.equal(read('../moved/.mcp.json'), SERVERS);
+    assert.ok(!existsSync(join(root, '.claude/settings.local.json')));
+  });
+
+  it('of claude hides no server from Copilot, and keeps a file that it creates private', async () => {
+    const { place, run, read } = placeWith({ '.github/mcp.json': SERVERS });
+    await run('claude', { kind: 'install' });
+    assert.ok(!existsSync(place.path('.mcp.json')));
+    assert.match(read('~/.claude.json'), /"context-router"/);
+    if (process.platform !== 'win32')
+      assert.equal(statSync(place.path('~/.claude.json')).mode & 0o777, 0o600);
+  });
+
+  it('points to --user in the home folder', () => {
+    const place = scratch();
+    assert.match(runCli(place, ['setup', 'claude', '--dry-run', '--cwd', place.home]).stderr, /add --user/);
   });
 
   it('refreshes its copy after an update, but makes none and keeps a newer one', async () => {
