@@ -4,7 +4,7 @@ import { quoted } from '../base/wording';
 import { type DocumentTerms, NO_TERMS } from '../text/termIndex';
 import { mergeOver } from './config/layers';
 import type { Config, SkillRule } from './config/schema';
-import type { EntryFile } from './discovery/discover';
+import type { Discovery, EntryFile } from './discovery/discover';
 import { type EntryFacts, weightOf } from './entries/facts';
 import { addressesOf } from './names';
 import type { ScanLog } from './scanLog';
@@ -25,17 +25,26 @@ export interface IndexedEntry {
 export function assemble(
   read: readonly ReadEntry[],
   config: Config,
-  hostOverrides: Readonly<Record<string, string>>,
+  { skillOverrides, disabledSkills }: Pick<Discovery, 'skillOverrides' | 'disabledSkills'>,
   log: ScanLog,
 ): IndexedEntry[] {
   const isExcluded = matcherOf(config.exclude);
   const configure = configurer(config);
+  const disabled = new Set(disabledSkills);
   const holders = new Map<string, Entry>();
   const indexed: IndexedEntry[] = [];
   for (const { file, facts, terms } of read) {
     const entry = toEntry(file, facts);
-    const override = hostOverrides[entry.name];
+    const override = entry.kind === 'agent' ? undefined : skillOverrides[entry.name];
     if (isExcluded(entry) || override === 'off') continue;
+    if (entry.kind === 'skill' && disabled.has(entry.name)) {
+      // Once set-up's record is lost, the names that it wrote there look like the user's.
+      log.report(entry.path, {
+        severity: 'info',
+        message: 'Left out by disabledSkills in Copilot’s settings.',
+      });
+      continue;
+    }
     if (override === 'user-invocable-only') entry.manualOnly = true;
     configure(entry);
     settleName(entry, holders, log);

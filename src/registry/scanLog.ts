@@ -1,8 +1,10 @@
 import type * as z from 'zod';
+import { isRecord } from '../base/collections';
 import { messageOf } from '../base/errors';
 import { readTextIfPresent } from '../base/files';
 import { LIMITS } from '../base/limits';
-import { readJson, withoutEmpties } from './documents';
+import { oneLine } from '../base/wording';
+import { type KeyPath, readJson, withoutEmpties } from './documents';
 import type { Diagnostic, Finding } from './types';
 
 /** What a scan notes on its way: what is wrong, and which paths it depended on. */
@@ -20,24 +22,35 @@ export class ScanLog {
     return path;
   }
 
-  /** Reads another host's JSON file. One that is broken is reported, and counts as absent. */
+  /** Reads another host's JSON file, less any part of an unexpected form. A broken file counts as absent. */
   readHostFile<T>(path: string, schema: z.ZodType<T>): T | undefined {
+    const warn = (message: string, line?: number): undefined => {
+      this.report(path, { severity: 'warning', message, line });
+    };
     try {
       const source = readTextIfPresent(this.consult(path), LIMITS.hostFileBytes);
       if (source === undefined) return undefined;
-      const { value, error, lineOf } = readJson(source);
-      const result = schema.safeParse(withoutEmpties(value ?? {}));
-      const keys = result.error?.issues[0]?.path;
-      if (!error && !keys) return result.data;
-      const unexpected = `${String(keys?.[0] ?? 'The file')} is not of the expected form.`;
-      this.report(path, {
-        severity: 'warning',
-        message: error?.message ?? unexpected,
-        line: lineOf(keys ?? []),
-      });
+      const { value: typed, error, lineOf } = readJson(source);
+      if (error) return warn(error.message, error.line);
+      const value = withoutEmpties(typed ?? {});
+      if (!isRecord(value)) return warn('The file is not of the expected form.', 1);
+      const result = schema.safeParse(value);
+      if (result.success) return result.data;
+      const dropped = result.error.issues.map((issue) => emptyPartAt(value, issue.path));
+      for (const keys of dropped.slice(0, LIMITS.findings))
+        warn(`${oneLine(keys.join('.'))} is not of the expected form, and is passed over.`, lineOf(keys));
+      return schema.safeParse(withoutEmpties(value)).data;
     } catch (error) {
-      this.report(path, { severity: 'warning', message: messageOf(error) });
+      return warn(messageOf(error));
     }
-    return undefined;
   }
+}
+
+/** Empties the list item, or else the field, in which a mistake lies. Returns its path. */
+function emptyPartAt(parent: object, [key = '', ...rest]: KeyPath): KeyPath {
+  const child: unknown = Reflect.get(parent, key);
+  const goesOn = !Array.isArray(parent) && child instanceof Object && Object.hasOwn(child, rest[0] ?? '');
+  if (goesOn) return [key, ...emptyPartAt(child, rest)];
+  Reflect.set(parent, key, null);
+  return [key];
 }

@@ -57,12 +57,7 @@ export class Scanner {
     const locations = host.locations.filter(({ scope }) => trusted || scope !== 'workspace');
     const found = discover(this.roots, folders, layers, { ...host, locations }, log);
 
-    const indexed = assemble(
-      await this.readEntries(found, log, onProgress),
-      config,
-      found.skillOverrides,
-      log,
-    );
+    const indexed = assemble(await this.readEntries(found, log, onProgress), config, found, log);
     indexed.sort((a, b) => compareText(a.entry.name, b.entry.name));
     const entries = indexed.map(({ entry }) => entry);
     const docs = await this.readDocs(found, log);

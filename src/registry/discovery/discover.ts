@@ -38,6 +38,7 @@ export interface Discovery {
   servers: McpServer[];
   pluginNames: string[];
   skillOverrides: Record<string, string>;
+  disabledSkills: string[];
 }
 
 const OUT_OF_BOUNDS =
@@ -52,9 +53,10 @@ export function discover(
   log: ScanLog,
 ): Discovery {
   const claudeSettings = readClaudeSettings(roots, folders, log);
+  const copilotSettings = readCopilotSettings(roots, folders, log);
   const installs = [
     ...claudeInstalls(roots, folders, claudeSettings, log),
-    ...copilotInstalls(folders, readCopilotSettings(roots, folders, log), log),
+    ...copilotInstalls(folders, copilotSettings, log),
     ...host.plugins,
   ];
   const installed = installs.flatMap((install) => readPlugin(install, log) ?? []);
@@ -102,6 +104,7 @@ export function discover(
     servers: uniqueBy(servers, ({ name, plugin }) => `${plugin}/${name}`),
     pluginNames: installed.map(({ name }) => name),
     skillOverrides: claudeSettings.skillOverrides,
+    disabledSkills: copilotSettings.disabledSkills,
   };
 }
 

@@ -1,13 +1,18 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { UserFolders } from '../../base/userFolders';
-import { flag } from '../lenient';
+import { receiptsPathIn, type UserFolders } from '../../base/userFolders';
+import { flag, texts } from '../lenient';
 import type { ScanLog } from '../scanLog';
 
 const settingsSchema = z.object({
   enabledPlugins: z.record(z.string(), flag.catch(true)).default({}),
   skillOverrides: z.record(z.string(), z.string().catch('on')).default({}),
+  disabledSkills: texts.default([]),
 });
+
+const insertionSchema = z.object({ keys: z.array(z.string()), members: z.array(z.looseObject({})) });
+const receiptsSchema = z.object({ receipts: z.array(z.object({ insertions: z.array(insertionSchema) })) });
 
 export type HostSettings = z.infer<typeof settingsSchema>;
 
@@ -31,7 +36,22 @@ export function readCopilotSettings(
   folders: UserFolders,
   log: ScanLog,
 ): HostSettings {
-  return merge([...inProjects(roots, '.github/copilot'), join(folders.copilot, 'settings.json')], log);
+  const settings = merge(
+    [...inProjects(roots, '.github/copilot'), join(folders.copilot, 'settings.json')],
+    log,
+  );
+  if (settings.disabledSkills.length === 0) return settings;
+  const unlisted = unlistedBySetup(folders, log);
+  return { ...settings, disabledSkills: settings.disabledSkills.filter((name) => !unlisted.has(name)) };
+}
+
+/** `setup --listing off` disables skills in Copilot so that the router alone offers them. */
+function unlistedBySetup({ data }: UserFolders, log: ScanLog): Set<unknown> {
+  const receipts = log.readHostFile(receiptsPathIn(data), receiptsSchema)?.receipts ?? [];
+  const added = receipts
+    .flatMap(({ insertions }) => insertions)
+    .filter(({ keys }) => keys[0] === 'disabledSkills');
+  return new Set(added.flatMap(({ members }) => members.map(({ value }) => value)));
 }
 
 function inProjects(roots: readonly string[], folder: string): string[] {
@@ -42,11 +62,14 @@ function inProjects(roots: readonly string[], folder: string): string[] {
 
 /** The first file wins. */
 function merge(paths: readonly string[], log: ScanLog): HostSettings {
-  const merged: HostSettings = { enabledPlugins: {}, skillOverrides: {} };
+  const merged: HostSettings = { enabledPlugins: {}, skillOverrides: {}, disabledSkills: [] };
   for (const path of paths.toReversed()) {
     const settings = log.readHostFile(path, settingsSchema);
+    if (!settings && existsSync(path))
+      log.notices.push(`${path} cannot be read, so any plugin or skill that it switches off is in use.`);
     Object.assign(merged.enabledPlugins, settings?.enabledPlugins);
     Object.assign(merged.skillOverrides, settings?.skillOverrides);
+    merged.disabledSkills.push(...(settings?.disabledSkills ?? []));
   }
   return merged;
 }

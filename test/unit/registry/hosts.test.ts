@@ -139,6 +139,31 @@ describe('a home with every host’s layout', () => {
   });
 });
 
+describe('a host’s settings', () => {
+  it('switch off skills, but no agent of the same name', async () => {
+    const place = scratch({
+      ...entries(
+        ...['a', 'b', 'c'].flatMap((name) => [`skills/${name}/SKILL.md`, `.claude/agents/${name}.md`]),
+      ),
+      '~/.claude/settings.json': { skillOverrides: { a: 'off' } },
+      '~/.copilot/settings.json': { disabledSkills: ['b'] },
+    });
+    const registry = await place.scan();
+    assert.deepEqual(
+      registry.entries.map(({ kind, name }) => `${kind} ${name}`),
+      ['agent a', 'agent b', 'skill c', 'agent c'],
+    );
+    assert.deepEqual(problemsIn(registry, place), [
+      'info skills/b/SKILL.md Left out by disabledSkills in Copilot’s settings.',
+    ]);
+  });
+
+  it('are named on every turn while they cannot be read', async () => {
+    const { notices } = await scratch({ '~/.claude/settings.json': '{"enabledPlugins": {' }).scan();
+    assert.match(notices.join(), /settings\.json cannot be read/);
+  });
+});
+
 describe('a plugin', () => {
   const STORE = '~/.copilot/installed-plugins/market';
 
@@ -152,6 +177,25 @@ describe('a plugin', () => {
 
   it('may be a lone SKILL.md', async () => {
     assert.deepEqual(namesIn(await scratch(entries(`${STORE}/solo/SKILL.md`)).scan()), ['solo']);
+  });
+
+  it('loses only the record or the field that is not of the expected form', async () => {
+    const place = scratch({
+      ...entries(`${CACHE}/a/skills/one/SKILL.md`, `${CACHE}/b/skills/two/SKILL.md`),
+      '~/.claude/plugins/installed_plugins.json': {
+        plugins: {
+          'a@market': [{ scope: 'user' }, { installPath: `${CACHE}/a` }],
+          'b@market': [{ installPath: `${CACHE}/b` }],
+        },
+      },
+      [`${CACHE}/b/plugin.json`]: { defaultEnabled: false, commands: { run: { source: './run.md' } } },
+    });
+    const registry = await place.scan();
+    assert.deepEqual(namesIn(registry), ['one']);
+    assert.deepEqual(
+      registry.diagnostics.map(({ line, message }) => `${line} ${message.split(' is not')[0]}`),
+      ['4 plugins.a@market.0', '3 commands'],
+    );
   });
 
   it('keeps its usual folders when its manifest is broken or points outside it', async () => {
