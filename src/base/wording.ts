@@ -34,7 +34,7 @@ export function oneLine(text: string): string {
 }
 
 /** The known names that `typed` may have been meant as, nearest first. */
-export function nearestNames(typed: string, known: readonly string[], most = 3): string[] {
+function nearestNames(typed: string, known: readonly string[], most = 3): string[] {
   const wanted = typed.toLowerCase();
   const tolerance = Math.max(2, wanted.length / 3);
   const isPartOf = (whole: string, part: string): boolean => part.length > 2 && whole.includes(part);

@@ -19,14 +19,18 @@ function fromText<T extends z.ZodType>(
   schema: T,
 ): z.ZodType<z.output<T>> {
   const isScalar = (value: unknown): value is string | number => ['string', 'number'].includes(typeof value);
-  return z.preprocess((value) => (isScalar(value) ? convert(String(value).trim()) : value), schema);
+  return z.preprocess(
+    (value) => (isScalar(value) ? convert(withoutCurlyQuotes(String(value))) : value),
+    schema,
+  );
 }
 
-/** A word processor's curly quotes mean nothing to YAML, so they come off here. */
-export const text = fromText(
-  (typed) => typed.replace(/^“([^“”]*)”$|^‘([^‘’]*)’$/, '$1$2'),
-  z.string('expected text'),
-);
+/** A word processor's quotes mean nothing to YAML, so they come off here. */
+function withoutCurlyQuotes(typed: string): string {
+  return typed.trim().replace(/^“([^“”]*)”$|^‘([^‘’]*)’$/, '$1$2');
+}
+
+export const text = fromText((typed) => typed, z.string('expected text'));
 
 export const flag = fromText((typed) => FLAG_WORDS[typed.toLowerCase()], z.boolean('expected true or false'));
 
@@ -74,7 +78,7 @@ export function choice<const T extends readonly [string, ...string[]]>(options: 
 /** A lone value counts as a list of one, and lone text is split at its commas. */
 export function list<T>(item: z.ZodType<T>): z.ZodType<T[]> {
   return z.preprocess((value: unknown): unknown => {
-    if (typeof value === 'string') return splitAtCommas(value);
+    if (typeof value === 'string') return splitAtCommas(withoutCurlyQuotes(value));
     return Array.isArray(value) ? value : [value];
   }, z.array(item));
 }

@@ -11,14 +11,15 @@ export interface FrontMatter {
   lineOf: (keys: KeyPath) => number;
 }
 
-const OPENING = /^\s*---[^\S\n]*\n/;
+/** Under a comment, such as a licence, dashes open front matter only if a field follows. */
+const OPENING = /^\s*---[^\S\n]*\n|^\s*(?:<!--(?:(?!-->)[^])*-->\s*)+---[^\S\n]*\n(?=[\w-]+:)/;
 const CLOSING = /^(?:---|\.\.\.)[^\S\n]*$/m;
 const FIELD_START = /^([\w-]+)[ \t]*:/;
 /** Each is parsed on its own. A file with more is no front matter that a person wrote. */
 const MOST_MENDED_FIELDS = 200;
 const PROSE_FIELDS = ['name', 'description', 'when_to_use'];
 
-export function splitFrontMatter(source: string): { yaml?: string; closed: boolean; body: string } {
+function splitFrontMatter(source: string): { yaml?: string; closed: boolean; body: string } {
   const text = source.replace(/\r\n?/g, '\n');
   const opening = OPENING.exec(text)?.[0];
   if (opening === undefined) return { closed: true, body: text.trim() };
@@ -57,7 +58,7 @@ export function readFrontMatter(source: string): FrontMatter {
   for (const { key, text, line } of blocks) {
     const alone = isRecord(value) ? value : readYaml(text).value;
     const typed = typedValue(text);
-    if (isRecord(alone) && !(PROSE_FIELDS.includes(key) && isMisread(alone[key], typed))) {
+    if (isRecord(alone) && !(PROSE_FIELDS.includes(key) && isMisread(key, alone[key], typed))) {
       fields[key] = alone[key];
     } else {
       fields[key] = PROSE_FIELDS.includes(key) ? typed : (typedItems(text) ?? typed);
@@ -66,6 +67,10 @@ export function readFrontMatter(source: string): FrontMatter {
     }
   }
   if (error && findings.length === 0) findings.push({ ...error, severity: 'warning' });
+  if (source.trimStart().startsWith('<!--')) {
+    const message = 'Move this comment below the front matter, which other hosts look for on the first line.';
+    findings.push({ severity: 'warning', message, line: 1 });
+  }
   return { fields, body, findings, lineOf: error ? lineOfField : lineOf };
 }
 
@@ -104,8 +109,12 @@ function unquoted(text: string): string {
     .replace(/^(["'])(.*)\1$/, '$2');
 }
 
-/** Valid YAML that is not what its author meant: prose read as a collection, or cut at "issue #12". */
-function isMisread(value: unknown, typed: string): boolean {
-  if (typeof value !== 'string') return value !== null;
-  return value !== '' && typed.startsWith(value) && /^ #\S/.test(typed.slice(value.length));
+/** Valid YAML that is not what its author meant: prose read as a collection, a tag, an anchor or a comment. */
+function isMisread(key: string, value: unknown, typed: string): boolean {
+  if (value === null) return /^#\S/.test(typed);
+  if (typeof value !== 'string') return true;
+  if (/^(&|!(?!!))/.test(typed) && value[0] !== typed[0]) return true;
+  // No name holds "the # of rows", so there a spaced # does start a comment.
+  const cut = key === 'name' ? /^ #\S/ : /^ #/;
+  return value !== '' && typed.startsWith(value) && cut.test(typed.slice(value.length));
 }

@@ -38,7 +38,7 @@ export function searchTextOf(
   };
 }
 
-export function splitDescription(description: string): { claims: string; disclaimers: string } {
+function splitDescription(description: string): { claims: string; disclaimers: string } {
   const claims: string[] = [];
   const disclaimers: string[] = [];
   sentencesOf(description).forEach((sentence, at) => {

@@ -21,6 +21,7 @@ const SAMPLES = [
     body: EVERY_LISTED_WORD,
   }),
   '---\ndescription: Main rule: style the UI\ncontext_weight: huge\n---\nText.',
+  '<!-- Licence -->\n---\ndescription: Counts the # of rows\nuser-invocable: “no”\n---\nText.',
   'No front matter.',
 ];
 

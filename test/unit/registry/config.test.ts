@@ -30,6 +30,10 @@ describe('reading a config', () => {
       'routing: {mode: ａｓｋ, auto_load_threshold: 75%}',
       { routing: { mode: 'ask', auto_load_threshold: 75 } },
     ],
+    [
+      'routing: {mode: “ask”, max_skills: ‘2’}\nskill_folders: [“docs/x”]\nexclude: “a, b”',
+      { routing: { mode: 'ask', max_skills: 2 }, skill_folders: ['docs/x'], exclude: ['a', 'b'] },
+    ],
     ['budget:\r  total: 128,000\r', { budget: { total: 128_000 } }],
     ['budget:\n\u00A0\u00A0total:\u00A0"1_000_000"', { budget: { total: 1_000_000 } }],
     ['conflicts: [a, b]', { conflicts: [['a', 'b']] }],

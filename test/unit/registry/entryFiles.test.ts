@@ -31,6 +31,11 @@ describe('an entry file', () => {
     ['One.\n  Two.', 'One. Two.'],
     ['One.\nTwo more words.', 'One. Two more words.'],
     ['Closes issue #12 and others', 'Closes issue #12 and others'],
+    ['Counts the # of rows', 'Counts the # of rows'],
+    ['#1 for notes', '#1 for notes'],
+    ['"Keeps notes" # for now', 'Keeps notes'],
+    ['!important rules', '!important rules'],
+    ['&nbsp and other entities', '&nbsp and other entities'],
     ['[Beta] Keeps notes', '[Beta] Keeps notes'],
     ['"Quoted" at the start', '"Quoted" at the start'],
     ['"Reads C:\\Users\\notes"', 'Reads C:\\Users\\notes'],
@@ -57,6 +62,15 @@ describe('an entry file', () => {
     });
   }
 
+  it('reads front matter under a comment, with a warning, but takes no rule for it', () => {
+    const parsed = parse(
+      '<!-- Licence\n-->\n---\nname: jot # short\ndescription: Notes.\ndisable-model-invocation: true\n---\nText.',
+    );
+    assert.deepEqual([parsed.facts?.name, parsed.facts?.manualOnly], ['jot', true]);
+    assert.match(parsed.findings.map(({ message }) => message).join(), /^Move this comment/);
+    assert.ok(parse('<!-- Licence -->\n---\nJust text.').facts);
+  });
+
   it('splits tools at commas and spaces, but not inside brackets', () => {
     const { facts } = withFields('allowed-tools: Read Grep, Bash(git add, commit:*) mcp__db__query');
     assert.deepEqual(facts?.tools, ['Read', 'Grep', 'Bash(git add, commit:*)', 'mcp__db__query']);
@@ -64,7 +78,7 @@ describe('an entry file', () => {
 
   it('reads disable-model-invocation in each spelling of true and false', () => {
     const read = (word: string) => withFields(`disable-model-invocation: ${word}`).facts?.manualOnly;
-    assert.deepEqual(['true', 'True', '"true"', 'yes', 'ON', '1'].map(read), Array(6).fill(true));
+    assert.deepEqual(['true', 'True', '"true"', '“true”', 'yes', 'ON', '1'].map(read), Array(7).fill(true));
     assert.deepEqual(['false', 'No', 'off', '0', ''].map(read), Array(5).fill(false));
   });
 
