@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { compareText, uniqueBy } from '../../base/collections';
 import { nameMatcher } from '../../base/globs';
@@ -10,6 +10,7 @@ import type { ConfigLayer } from '../config/layers';
 import type { KeyPath } from '../documents';
 import type { ScanLog } from '../scanLog';
 import type { EntryKind, McpServer, Origin } from '../types';
+import { commandNames } from './commandNames';
 import { readClaudeSettings, readCopilotSettings } from './hostSettings';
 import { type Location, personalLocations, projectLocations } from './locations';
 import { configuredServerNames } from './mcpServers';
@@ -25,7 +26,7 @@ export interface HostSources {
 
 export interface EntryFile extends FoundFile, Origin {
   kind: EntryKind;
-  /** The name that the config gives the file. */
+  /** The name that the config gives a skill, or that a command has from its file. */
   name?: string;
 }
 
@@ -77,15 +78,17 @@ export function discover(
   const locations = [...named.folders, ...usual].sort(
     (a, b) => SCOPE_ORDER.indexOf(a.scope) - SCOPE_ORDER.indexOf(b.scope),
   );
-  const walked = locations.flatMap((location) =>
-    walk(location, log).flatMap(({ path, realPath }): EntryFile[] => {
-      const { kind, scope, owner, pluginRoot } = location;
+  const walked = locations.flatMap((location) => {
+    const { kind, scope, owner, pluginRoot } = location;
+    const found = walk(location, log);
+    const names = commandNames(location, found);
+    return found.flatMap(({ path, realPath }): EntryFile[] => {
       if (scope !== 'workspace' || isPermitted(realPath))
-        return [{ kind, scope, owner, pluginRoot, path, realPath }];
+        return [{ kind, scope, owner, pluginRoot, path, realPath, name: names.get(path) }];
       log.report(path, { severity: 'error', message: `This file ${OUT_OF_BOUNDS}` });
       return [];
-    }),
-  );
+    });
+  });
 
   const files = uniqueBy([...named.skills, ...walked], ({ realPath }) => realPath);
   const [firstOver] = files.splice(LIMITS.entries);
@@ -143,14 +146,25 @@ function namedByConfig(
       const path = log.consult(resolveTyped(typed, base, home));
       const realPath = realPathOf(path);
       if (realPath === undefined) report(ifMissing, keys, typed, 'does not exist.');
+      else if (statSync(realPath).isDirectory())
+        report(ifMissing, keys, typed, 'is a folder. Name a file in it.');
       else if (scope === 'workspace' && !isPermitted(realPath)) report('error', keys, typed, OUT_OF_BOUNDS);
       else return { path, realPath };
       return undefined;
     };
     settings.skills?.forEach(({ name, skill_file }, at) => {
-      const file =
-        skill_file === undefined ? undefined : locate(skill_file, ['skills', at, 'skill_file'], 'error');
-      if (file) named.skills.push({ ...file, name, kind: 'skill', scope });
+      if (skill_file === undefined) return;
+      const keys = ['skills', at, 'skill_file'];
+      const file = locate(skill_file, keys, 'error');
+      const taken = named.skills.find(({ realPath }) => realPath === file?.realPath)?.name;
+      if (taken !== undefined && taken.toLowerCase() !== name.toLowerCase())
+        report(
+          'warning',
+          keys,
+          skill_file,
+          `is the skill ${quoted(taken)} already, so ${quoted(name)} is not added.`,
+        );
+      else if (file) named.skills.push({ ...file, name, kind: 'skill', scope });
     });
     settings.skill_folders?.forEach((typed, at) => {
       const path = resolveTyped(typed, base, home);

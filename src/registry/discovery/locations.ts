@@ -6,6 +6,8 @@ import type { EntryKind, Origin } from '../types';
 export interface Location extends Origin {
   path: string;
   kind: EntryKind;
+  /** Only Codex writes its agents in TOML. */
+  holdsToml?: boolean;
 }
 
 const PROJECT_FOLDERS: Record<EntryKind, string[]> = {
@@ -15,26 +17,28 @@ const PROJECT_FOLDERS: Record<EntryKind, string[]> = {
 };
 
 export function projectLocations(root: string): Location[] {
-  return toLocations('workspace', PROJECT_FOLDERS, (folder) => join(root, folder));
+  return toLocations('workspace', PROJECT_FOLDERS, '.codex/agents', (folder) => join(root, folder));
 }
 
 export function personalLocations({ home, claude, copilot, codex }: UserFolders): Location[] {
   const cursor = join(home, '.cursor');
   const under = (name: string, hosts: string[]): string[] => hosts.map((host) => join(host, name));
   const machineWide = process.platform === 'win32' ? [] : ['/etc/codex'];
-  return toLocations('personal', {
+  const folders = {
     skill: under('skills', [copilot, join(home, '.agents'), claude, cursor, codex, ...machineWide]),
     agent: under('agents', [copilot, claude, cursor, codex]),
     command: [...under('commands', [claude, cursor]), join(codex, 'prompts')],
-  });
+  };
+  return toLocations('personal', folders, join(codex, 'agents'));
 }
 
 function toLocations(
   scope: Origin['scope'],
   folders: Record<EntryKind, string[]>,
+  codexAgents: string,
   locate: (folder: string) => string = (folder) => folder,
 ): Location[] {
   return (['skill', 'agent', 'command'] as const).flatMap((kind) =>
-    folders[kind].map((folder) => ({ path: locate(folder), kind, scope })),
+    folders[kind].map((folder) => ({ path: locate(folder), kind, scope, holdsToml: folder === codexAgents })),
   );
 }

@@ -21,17 +21,20 @@ interface Child extends FoundFile {
 }
 
 export const SKIPPED_FOLDERS: ReadonlySet<string> = new Set(['.git', 'node_modules']);
+/** Other dot folders, such as Codex's `.system`, hold skills that are in use. */
+const SET_ASIDE = /^\.(disabled|trash(es|-\d+)?|archived?|backups?|old)$/i;
+const HOST_INSTRUCTIONS = /^(CLAUDE|AGENTS|GEMINI)(\.\w+)?\.md$/;
 const BUNDLE_FOLDERS = new Set(['references', 'scripts', 'assets', 'templates', 'examples']);
 const DEAD_LINK = 'This link leads nowhere, or only to itself.';
 
 const ENTRY_FILE: Record<EntryKind, RegExp> = {
   skill: /^skill\.md$/i,
-  agent: /^(?!readme\.|\.).*(?<!\.prompt|\.instructions)\.(md|toml)$/i,
+  agent: /^(?!readme\.|\.).*(?<!\.prompt|\.instructions)\.md$/i,
   command: /^(?!readme\.|\.).*(?<!\.agent|\.instructions|\.chatmode)\.md$/i,
 };
 
 /** The entry files of a location, in an order that does not depend on the file system. Links are followed. */
-export function walk({ path, kind }: Location, log: ScanLog): FoundFile[] {
+export function walk({ path, kind, holdsToml }: Location, log: ScanLog): FoundFile[] {
   const warn = (at: string, message: string): void => log.report(at, { severity: 'warning', message });
   const realPath = realPathOf(path);
   if (realPath === undefined) {
@@ -40,6 +43,9 @@ export function walk({ path, kind }: Location, log: ScanLog): FoundFile[] {
   }
   if (!statSync(realPath).isDirectory()) return /\.(md|toml)$/i.test(path) ? [{ path, realPath }] : [];
 
+  const isEntry = (name: string): boolean =>
+    !HOST_INSTRUCTIONS.test(name) &&
+    ENTRY_FILE[kind].test(holdsToml ? name.replace(/\.toml$/i, '.md') : name);
   const found: FoundFile[] = [];
   const visited = new Set<string>();
   let emptyFolders = 0;
@@ -51,7 +57,7 @@ export function walk({ path, kind }: Location, log: ScanLog): FoundFile[] {
     }
     visited.add(folder.realPath);
     const children = childrenOf(folder, log);
-    const files = children.filter(({ name, isFolder }) => !isFolder && ENTRY_FILE[kind].test(name));
+    const files = children.filter(({ name, isFolder }) => !isFolder && isEntry(name));
     const isSkill = kind === 'skill' && files.length > 0;
     for (const file of isSkill ? files.slice(0, 1) : files) found.push(file);
     if (files.length === 0 && ++emptyFolders > LIMITS.emptyFolders) {
@@ -98,7 +104,7 @@ function childrenOf(folder: FoundFile, log: ScanLog): Child[] {
   };
   try {
     return readdirSync(folder.realPath, { withFileTypes: true })
-      .filter(({ name }) => !SKIPPED_FOLDERS.has(name))
+      .filter(({ name }) => !SKIPPED_FOLDERS.has(name) && !SET_ASIDE.test(name))
       .sort((a, b) => compareText(a.name, b.name))
       .flatMap(toChild);
   } catch (error) {

@@ -16,6 +16,40 @@ describe('discovery', () => {
     assert.deepEqual(namesIn(registry), ['lower', 'nested']);
   });
 
+  it('passes over what was set aside, and files beside agents that are none', async () => {
+    const registry = await scan({
+      'skills/.disabled/old/SKILL.md': text('old'),
+      'skills/.Trash/binned/SKILL.md': text('binned'),
+      '~/.codex/skills/.system/installer/SKILL.md': text('installer'),
+      '.claude/agents/CLAUDE.md': 'How to write agents.',
+      '.claude/commands/agents.md': 'List the agents.',
+      '.github/agents/ruff.toml': 'line-length = 100',
+    });
+    assert.deepEqual([namesIn(registry), registry.diagnostics], [['agents', 'installer'], []]);
+  });
+
+  it('names a command by its file, and by its folder too where files share a name', async () => {
+    const registry = await scan({
+      '.claude/commands/frontend/test.md': 'Test the page.',
+      '.claude/commands/backend/test.md': 'Test the server.',
+      '.claude/commands/git/commit.md': text('Commit Helper'),
+      '.github/prompts/file.prompt.md': text('own-name'),
+    });
+    assert.deepEqual(namesIn(registry), ['backend:test', 'commit', 'frontend:test', 'own-name']);
+  });
+
+  it('says why a skill_file adds no skill', async () => {
+    const rules = ['a, skill_file: docs/x.md', 'b, skill_file: ./docs/x.md', 'c, skill_file: docs'];
+    const place = scratch({
+      'docs/x.md': 'Text.',
+      '.context-router.yml': `skills:${rules.map((rule) => `\n- {name: ${rule}}`).join('')}`,
+    });
+    assert.deepEqual(problemsIn(await place.scan(), place), [
+      'warning .context-router.yml:3 “./docs/x.md” is the skill “a” already, so “b” is not added.',
+      'error .context-router.yml:4 “docs” is a folder. Name a file in it.',
+    ]);
+  });
+
   it('names files that were meant as skills but would not be found', async () => {
     const place = scratch({
       'skills/a/SKILL.md.txt': text('a'),
