@@ -1,10 +1,12 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { type Document, isAlias, isCollection, isMap, isScalar, isSeq, type YAMLSeq } from 'yaml';
+import { type Document, isCollection, isMap, isNode, isScalar, isSeq, visit, type YAMLSeq } from 'yaml';
 import { Refusal } from '../../base/errors';
 import { readTextIfPresent, withLock, writeAtomically } from '../../base/files';
 import { realPathOf } from '../../base/paths';
 import { parseYamlDocument, tidied } from '../documents';
-import { parseConfig } from './parse';
+import { misencodingIn, parseConfig } from './parse';
 
 export type ConfigEdit =
   | { kind: 'set'; keys: string[]; value: string | boolean | string[] }
@@ -16,12 +18,15 @@ export function editConfigFile(path: string, edits: readonly ConfigEdit[]): Prom
   const target = realPathOf(path) ?? path;
   return withLock(target, () => {
     const source = readTextIfPresent(target) ?? '';
-    const error = parseConfig(source).findings.find(({ severity }) => severity === 'error');
+    const error =
+      parseConfig(source).findings.find(({ severity }) => severity === 'error') ?? misencodingIn(source);
     if (error) {
       throw new Refusal(`${basename(path)} was not changed. Mend line ${error.line} first: ${error.message}`);
     }
     const edited = editConfigText(source, edits);
-    if (edited !== source) writeAtomically(target, edited);
+    if (edited === source) return;
+    const hasMark = existsSync(target) && getBOMEncoding(readFileSync(target)) !== null;
+    writeAtomically(target, hasMark ? `\uFEFF${edited}` : edited);
   });
 }
 
@@ -34,13 +39,14 @@ export function editConfigText(typed: string, edits: readonly ConfigEdit[]): str
 
 function withEdit(source: string, edit: ConfigEdit): string {
   const document = parseYamlDocument(source);
+  reattachComments(document, source);
   const style = styleOf(source);
   const before = document.toString(style);
   apply(document, edit);
   const after = document.toString(style);
-  if (after === before) return source;
-  const spliced = spliceChange(source, before, after);
   const meaning = (text: string): string => JSON.stringify(parseConfig(text).settings);
+  if (meaning(after) === meaning(source)) return source;
+  const spliced = spliceChange(source, before, after);
   return spliced !== undefined && meaning(spliced) === meaning(after) ? spliced : after;
 }
 
@@ -80,10 +86,6 @@ function listAt(document: Document, keys: readonly unknown[]): YAMLSeq {
   makeParents(document, keys);
   const node: unknown = document.getIn(keys, true);
   if (isSeq(node)) return node;
-  if (isAlias(node)) {
-    document.setIn(keys, document.createNode(node.resolve(document)?.toJS(document), { flow: true }));
-    return listAt(document, keys);
-  }
   const typed = isScalar(node) && node.value !== null ? (node.source ?? '') : '';
   const items = isMap(node)
     ? [node]
@@ -102,6 +104,7 @@ function makeParents(document: Document, keys: readonly unknown[]): void {
     document.commentBefore ??= document.contents?.commentBefore ?? document.contents?.comment ?? null;
     document.contents = document.createNode({});
   }
+  unshare(document, keys);
   for (let depth = 1; depth < keys.length; depth++) {
     const parent = keys.slice(0, depth);
     const node: unknown = document.getIn(parent, true);
@@ -110,6 +113,34 @@ function makeParents(document: Document, keys: readonly unknown[]): void {
     if (isScalar(node)) map.commentBefore = node.comment;
     document.setIn(parent, map);
   }
+}
+
+/** Writes out each alias through which a change at `keys` would reach another place. */
+function unshare(document: Document, keys: readonly unknown[]): void {
+  const onTheWay = keys.map((_, at): unknown => document.getIn(keys.slice(0, at + 1), true));
+  const touched = new Set(
+    onTheWay.flatMap((node) => (isSeq(node) && node === onTheWay.at(-1) ? [node, ...node.items] : node)),
+  );
+  visit(document, {
+    Alias(_key, alias) {
+      const target = alias.resolve(document);
+      if (!touched.has(alias) && !touched.has(target)) return undefined;
+      const copy = document.createNode(target?.toJS(document), { flow: true, aliasDuplicateObjects: false });
+      return Object.assign(copy, { comment: alias.comment, commentBefore: alias.commentBefore });
+    },
+  });
+}
+
+/** The library gives a comment after a list's trailing comma to the list, so it would follow any new last item. */
+function reattachComments(document: Document, source: string): void {
+  visit(document, {
+    Seq(_key, list) {
+      const last = list.items.at(-1);
+      if (!list.comment || !isNode(last) || !/^ *, *#/.test(source.slice(last.range?.[1]))) return;
+      const [own, ...others] = list.comment.split('\n');
+      [last.comment, list.comment] = [own, others.join('\n')];
+    },
+  });
 }
 
 function styleOf(source: string): Parameters<Document['toString']>[0] {

@@ -6,10 +6,16 @@ import { readTextIfPresent, writeAtomically } from '../../base/files';
 import { digestOf } from '../../base/paths';
 import type { UserFolders } from '../../base/userFolders';
 import type { ScanLog } from '../scanLog';
-import { parseConfig, type ParsedConfig, parseRoutingMatrix, parseSmartRouterSettings } from './parse';
+import {
+  misencodingIn,
+  parseConfig,
+  type ParsedConfig,
+  parseRoutingMatrix,
+  parseSmartRouterSettings,
+} from './parse';
 import { type Config, type ConfigFile, DEFAULT_CONFIG } from './schema';
 
-export const CONFIG_NAMES = ['.context-router.yml', '.context-router.yaml'] as const;
+const CONFIG_NAMES = ['.context-router.yml', '.context-router.yaml'] as const;
 
 const OLDER_FILES = [
   ['.claude/smart-router.local.md', parseSmartRouterSettings],
@@ -94,6 +100,8 @@ function readOrRecall(
       if (lastGood !== undefined) quietly(() => rmSync(lastGoodPath));
       return nothing;
     }
+    const misencoding = misencodingIn(source);
+    if (misencoding) log.report(path, misencoding);
     parsed = parse(source);
     if (parsed.settings && source !== lastGood) quietly(() => writeAtomically(lastGoodPath, source));
   } catch (error) {

@@ -22,6 +22,14 @@ export function parseConfig(source: string): ParsedConfig {
   return validate(readYaml(source), configFileSchema, (settings) => settings);
 }
 
+/** Decoding leaves a replacement character for each byte of another encoding, such as Windows-1252. */
+export function misencodingIn(source: string): Finding | undefined {
+  const at = source.indexOf('\uFFFD');
+  if (at < 0) return undefined;
+  const message = 'Some characters cannot be read. Save the file as UTF-8.';
+  return { severity: 'warning', message, line: source.slice(0, at).split('\n').length };
+}
+
 export function parseRoutingMatrix(source: string): ParsedConfig {
   const document = readJson(source);
   const value = withoutRemarks(document.value);

@@ -4,6 +4,7 @@ import { lstatSync, readFileSync } from 'node:fs';
 import { type ConfigEdit, editConfigFile, editConfigText } from '../../../src/registry/config/edit';
 import { parseConfig } from '../../../src/registry/config/parse';
 import { scratch } from '../../support/scratch';
+import { problemsIn } from './outline';
 
 const CONFIG = '.context-router.yml';
 const trigger = (item: string): ConfigEdit => ({ kind: 'add', skill: 'release', keys: ['triggers'], item });
@@ -66,6 +67,40 @@ describe('editing a config', () => {
       always_on: ['a'],
       exclude: ['a', 'c'],
     });
+  });
+
+  for (const [rules, other] of [
+    ['- {name: release, triggers: &t [deploy]}\n- {name: b, triggers: *t}', ['deploy']],
+    ['- {name: release, triggers: &t deploy}\n- {name: b, triggers: *t}', ['deploy']],
+    ['- {name: release, triggers: [&t deploy]}\n- {name: b, triggers: [*t, go]}', ['deploy', 'go']],
+  ] as const) {
+    it(`changes one skill alone in ${JSON.stringify(rules)}`, () => {
+      const after = (edit: ConfigEdit) =>
+        parseConfig(editConfigText(`skills:\n${rules}`, [edit])).settings?.skills?.map(
+          ({ triggers }) => triggers,
+        );
+      assert.deepEqual(after(trigger('ship')), [['deploy', 'ship'], other]);
+      assert.deepEqual(after({ kind: 'remove', skill: 'release', keys: ['triggers'], item: 'deploy' }), [
+        [],
+        other,
+      ]);
+    });
+  }
+
+  it('leaves a comment with the last item of a list in brackets', () => {
+    const source = 'exclude:\n  [\n    a, # first\n    b, # second\n  ] # all\n';
+    const edited = editConfigText(source, [{ kind: 'add', keys: ['exclude'], item: 'c' }]);
+    assert.match(edited, /a, # first\n {4}b, # second\n {4}c,?\n {2}\] # all\n$/);
+  });
+
+  it('warns of a file in another encoding and leaves it alone, and keeps a byte-order mark', async () => {
+    const latin = Buffer.from('# Ours\nexclude: [prüfen]\n', 'latin1');
+    const place = scratch({ [CONFIG]: latin, 'marked.yml': '\uFEFF# Prüfen\n' });
+    assert.match(problemsIn(await place.scan(), place)[0]!, /^warning .*:2 Some characters cannot be read/);
+    await assert.rejects(editConfigFile(place.path(CONFIG), [ASK]), /line 2 .* Save the file as UTF-8/);
+    assert.deepEqual(readFileSync(place.path(CONFIG)), latin);
+    await editConfigFile(place.path('marked.yml'), [ASK]);
+    assert.match(readFileSync(place.path('marked.yml'), 'utf8'), /^\uFEFF# Prüfen\n[^]*mode: ask/);
   });
 
   it('writes any phrase as that phrase', () => {
