@@ -1,6 +1,10 @@
 import picomatch from 'picomatch';
 import { quietly } from './errors';
 
+export function isGlob(name: string): boolean {
+  return /[*?]/.test(name);
+}
+
 /** Matches a name against a pattern in which `*` and `?` are the only special characters. */
 export function nameMatcher(pattern: string): (name: string) => boolean {
   const literal = pattern.replace(/[^\w*?-]/g, '\\$&');

@@ -1,22 +1,58 @@
 import { compareText, uniqueBy } from '../base/collections';
 import { quietly } from '../base/errors';
-import { quoted } from '../base/wording';
+import { figure, quoted } from '../base/wording';
 import { descriptionLineOf } from '../registry/entries/content';
 import type { Diagnostic, Entry } from '../registry/types';
+import { allowanceOf } from '../routing/budget';
 import type { Catalog } from '../routing/catalog';
-import { nearDuplicates } from '../routing/conflicts/map';
+import { conflictMap, nearDuplicates } from '../routing/conflicts/map';
 import type { Fault } from '../session/faults';
 
 const SEVERITIES: Diagnostic['severity'][] = ['error', 'warning', 'info'];
 
 /** Everything that is wrong with what is installed, the worst first. */
 export function diagnose(catalog: Catalog, faults: readonly Fault[]): Diagnostic[] {
-  return [...catalog.registry.diagnostics, ...catalog.derive(lookalikes), ...faults.map(toDiagnostic)].sort(
+  return [
+    ...catalog.registry.diagnostics,
+    ...contradictions(catalog),
+    ...catalog.derive(lookalikes),
+    ...faults.map(toDiagnostic),
+  ].sort(
     (a, b) =>
       SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
       compareText(a.path, b.path) ||
       (a.line ?? 0) - (b.line ?? 0),
   );
+}
+
+/** Settings that are each valid, but cannot all have their way. */
+function contradictions(catalog: Catalog): Diagnostic[] {
+  const { config, configPlaces: places } = catalog.registry;
+  const found: Diagnostic[] = [];
+  const warn = (place: (typeof places)[string], message: string): void => {
+    if (place) found.push({ severity: 'warning', message, ...place });
+  };
+  const { window, available } = allowanceOf(config);
+  if (available === 0)
+    warn(
+      places.budget,
+      `The reserves take up all ${figure(window)} tokens of the total, so no skill can load.`,
+    );
+  const { auto_load_threshold: autoLoad, disambiguation_threshold: ask } = config.routing;
+  if (autoLoad < ask)
+    warn(
+      places['routing.auto_load_threshold'] ?? places['routing.disambiguation_threshold'],
+      `auto_load_threshold (${autoLoad}) is under disambiguation_threshold (${ask}), below which the router asks or offers.`,
+    );
+  const alwaysOn = new Set(catalog.skills.filter((skill) => skill.alwaysOn).map(({ name }) => name));
+  for (const { first, second, reason } of alwaysOn.size > 1 ? catalog.derive(conflictMap) : []) {
+    if (alwaysOn.has(first) && alwaysOn.has(second))
+      warn(
+        places.always_on,
+        `${quoted(first)} and ${quoted(second)} conflict (${reason}), so only one of them loads.`,
+      );
+  }
+  return found;
 }
 
 /** One finding for each skill, however many others it resembles. */

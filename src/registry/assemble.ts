@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../base/collections';
-import { nameMatcher } from '../base/globs';
+import { isGlob, nameMatcher } from '../base/globs';
 import { quoted } from '../base/wording';
 import { type DocumentTerms, NO_TERMS } from '../text/termIndex';
 import { mergeOver } from './config/layers';
@@ -27,16 +27,21 @@ export function assemble(
   config: Config,
   { skillOverrides, disabledSkills }: Pick<Discovery, 'skillOverrides' | 'disabledSkills'>,
   log: ScanLog,
-): IndexedEntry[] {
+): { indexed: IndexedEntry[]; excluded: Entry[] } {
   const isExcluded = matcherOf(config.exclude);
   const configure = configurer(config);
   const disabled = new Set(disabledSkills);
   const holders = new Map<string, Entry>();
   const indexed: IndexedEntry[] = [];
+  const excluded: Entry[] = [];
   for (const { file, facts, terms } of read) {
     const entry = toEntry(file, facts);
     const override = entry.kind === 'agent' ? undefined : skillOverrides[entry.name];
-    if (isExcluded(entry) || override === 'off') continue;
+    if (isExcluded(entry)) {
+      excluded.push(entry);
+      continue;
+    }
+    if (override === 'off') continue;
     if (entry.kind === 'skill' && disabled.has(entry.name)) {
       // Once set-up's record is lost, the names that it wrote there look like the user's.
       log.report(entry.path, {
@@ -50,7 +55,7 @@ export function assemble(
     settleName(entry, holders, log);
     indexed.push({ entry, terms: entry.shadowedBy === undefined ? terms : NO_TERMS });
   }
-  return indexed;
+  return { indexed, excluded };
 }
 
 function toEntry(file: EntryFile, facts: EntryFacts): Entry {
@@ -91,13 +96,17 @@ function configurer(config: Config): (entry: Entry) => void {
     ...assignments.map(([name, tools]): SkillRule => ({ name, mcp_tools: tools })),
   ];
   const rulesByName = groupBy(rules, ({ name }) => name.toLowerCase());
+  const globRules = rules
+    .filter(({ name }) => isGlob(name))
+    .map((rule) => ({ rule, fits: matcherOf([rule.name]) }));
   return (entry) => {
     entry.alwaysOn = entry.kind !== 'agent' && isAlwaysOn(entry);
     entry.manualOnly ||= isManualOnly(entry);
-    // A rule for `plugin:name` is the more exact, so it comes first.
+    // A rule for `plugin:name` is the most exact, so it comes first, and one for a glob last.
     const own = addressesOf(entry)
       .reverse()
-      .flatMap((address) => rulesByName.get(address) ?? []);
+      .flatMap((address) => rulesByName.get(address) ?? [])
+      .concat(globRules.filter(({ fits }) => fits(entry)).map(({ rule }) => rule));
     if (own.length === 0) return;
     const rule = own.reduceRight(mergeOver<SkillRule>);
     entry.triggers = unique([...(rule.triggers ?? []), ...entry.triggers]);

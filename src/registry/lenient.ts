@@ -30,7 +30,10 @@ function withoutCurlyQuotes(typed: string): string {
   return typed.trim().replace(/^“([^“”]*)”$|^‘([^‘’]*)’$/, '$1$2');
 }
 
-export const text = fromText((typed) => typed, z.string('expected text'));
+export const text = fromText(
+  (typed) => typed,
+  z.string({ error: ({ input }) => (input === undefined ? 'this key is required' : 'expected text') }),
+);
 
 export const flag = fromText((typed) => FLAG_WORDS[typed.toLowerCase()], z.boolean('expected true or false'));
 
@@ -95,5 +98,6 @@ function toNumber(typed: string): number {
 }
 
 function rangeMessage(what: string, least: number, most: number): string {
+  if (least === most) return `only ${least} is supported`;
   return `expected ${what} ${most === Number.MAX_SAFE_INTEGER ? `of ${least} or more` : `from ${least} to ${most}`}`;
 }

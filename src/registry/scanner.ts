@@ -6,7 +6,7 @@ import { digestOf, realPathOf } from '../base/paths';
 import type { UserFolders } from '../base/userFolders';
 import { buildIndex } from '../text/termIndex';
 import { assemble, type ReadEntry } from './assemble';
-import { mergeLayers, readLayers } from './config/layers';
+import { mergeLayers, placesOf, readLayers } from './config/layers';
 import { checkReferences } from './config/references';
 import { discover, type Discovery, type HostSources } from './discovery/discover';
 import { EntryCache } from './entries/cache';
@@ -57,16 +57,22 @@ export class Scanner {
     const locations = host.locations.filter(({ scope }) => trusted || scope !== 'workspace');
     const found = discover(this.roots, folders, layers, { ...host, locations }, log);
 
-    const indexed = assemble(await this.readEntries(found, log, onProgress), config, found, log);
+    const { indexed, excluded } = assemble(
+      await this.readEntries(found, log, onProgress),
+      config,
+      found,
+      log,
+    );
     indexed.sort((a, b) => compareText(a.entry.name, b.entry.name));
     const entries = indexed.map(({ entry }) => entry);
     const docs = await this.readDocs(found, log);
     this.cache.save();
-    checkReferences(layers, { ...found, entries }, log);
+    checkReferences(layers, { ...found, entries, excluded }, log);
     return {
       entries,
       index: buildIndex(indexed.map(({ terms }) => terms)),
       config,
+      configPlaces: placesOf(layers),
       docs,
       servers: found.servers,
       diagnostics: uniqueBy(log.diagnostics, ({ path, line, message }) => `${path} ${line} ${message}`),

@@ -51,6 +51,8 @@ export interface Registry {
   /** Its documents are `entries`, in the same order. */
   index: TermIndex;
   config: Config;
+  /** Where the settings are written that can be at odds with others, by dotted key. */
+  configPlaces: Partial<Record<string, Pick<Diagnostic, 'path' | 'line'>>>;
   /** By their path as a route gives it. */
   docs: ProjectDoc[];
   servers: McpServer[];

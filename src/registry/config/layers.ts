@@ -6,6 +6,7 @@ import { readTextIfPresent, writeAtomically } from '../../base/files';
 import { digestOf } from '../../base/paths';
 import type { UserFolders } from '../../base/userFolders';
 import type { ScanLog } from '../scanLog';
+import type { Registry } from '../types';
 import {
   misencodingIn,
   parseConfig,
@@ -56,6 +57,21 @@ export function readLayers(roots: readonly string[], folders: UserFolders, log: 
 /** A higher layer's value replaces a lower one's. Lists add up, the higher layer's items first. */
 export function mergeLayers(layers: readonly ConfigLayer[]): Config {
   return layers.reduceRight((merged, { settings }) => mergeOver(merged, settings), DEFAULT_CONFIG);
+}
+
+export function placesOf(layers: readonly ConfigLayer[]): Registry['configPlaces'] {
+  const places = layers.toReversed().flatMap(({ settings, path, lineOf }) => {
+    const given = {
+      always_on: settings.always_on,
+      budget: settings.budget,
+      'routing.auto_load_threshold': settings.routing?.auto_load_threshold,
+      'routing.disambiguation_threshold': settings.routing?.disambiguation_threshold,
+    };
+    return Object.entries(given)
+      .filter(([, value]) => value !== undefined)
+      .map(([key]) => [key, { path, line: lineOf(key.split('.')) }] as const);
+  });
+  return Object.fromEntries(places);
 }
 
 export function mergeOver<T>(lower: T, higher: unknown): T {

@@ -1,3 +1,4 @@
+import { isGlob, nameMatcher } from '../../base/globs';
 import { LIMITS } from '../../base/limits';
 import { didYouMean, quoted } from '../../base/wording';
 import { mayNameTool } from '../../text/toolNames';
@@ -9,6 +10,7 @@ import type { ConfigLayer } from './layers';
 
 export interface Installed {
   entries: readonly Entry[];
+  excluded: readonly Entry[];
   pluginNames: readonly string[];
   servers: readonly McpServer[];
 }
@@ -30,22 +32,42 @@ export function checkReferences(layers: readonly ConfigLayer[], installed: Insta
     'entry or plugin': [...skills, ...agents, ...plugins],
   };
   const serverNames = installed.servers.map(({ name }) => name);
-  const isKnown = ([target, name]: Reference): boolean =>
-    target === 'tool'
-      ? mayNameTool(name, serverNames)
-      : /[*?]/.test(name) || known[target].includes(name.toLowerCase().replace(/(?<=.)@.*/, ''));
-  const problemWith = (target: Target, name: string): string =>
-    target === 'tool'
-      ? `No configured MCP server offers ${quoted(name)}.`
-      : `No ${target} is called ${quoted(name)}.${didYouMean(name, known[target], 1)}`;
+  const excluded = installed.excluded.flatMap(addressesOf);
+  const isServer = (name: string): boolean =>
+    serverNames.some((server) => server.toLowerCase() === name.toLowerCase());
+  const namesFor = (target: Exclude<Target, 'tool'>, keys: KeyPath): string[] =>
+    keys[0] === 'exclude' ? [...known[target], ...excluded] : known[target];
+  const isKnown = ([target, name, keys]: Reference): boolean => {
+    if (target === 'tool') return !isServer(name) && mayNameTool(name, serverNames);
+    const wanted = name.toLowerCase().replace(/(?<=.)@.*/, '');
+    const names = namesFor(target, keys);
+    return isGlob(name) && takesGlob(keys) ? names.some(nameMatcher(wanted)) : names.includes(wanted);
+  };
+  const problemWith = ([target, name, keys]: Reference): string => {
+    if (target === 'tool')
+      return isServer(name)
+        ? `${quoted(name)} is a server. For all its tools, write ${quoted(`${name}/*`)}.`
+        : `No configured MCP server offers ${quoted(name)}.`;
+    if (!isGlob(name))
+      return `No ${target} is called ${quoted(name)}.${didYouMean(name, namesFor(target, keys), 1)}`;
+    return takesGlob(keys)
+      ? `No ${target} matches ${quoted(name)}.`
+      : `A glob does not work here. Name each ${target} that ${quoted(name)} stands for.`;
+  };
   for (const layer of layers) {
     // The personal config serves every workspace, so what it names may well be in another.
     const severity = layer.scope === 'personal' ? 'info' : 'warning';
     const unknown = referencesIn(layer).filter((reference) => !isKnown(reference));
-    for (const [target, name, keys] of unknown.slice(0, LIMITS.findings)) {
-      log.report(layer.path, { severity, message: problemWith(target, name), line: layer.lineOf(keys) });
+    for (const reference of unknown.slice(0, LIMITS.findings)) {
+      const [, , keys] = reference;
+      log.report(layer.path, { severity, message: problemWith(reference), line: layer.lineOf(keys) });
     }
   }
+}
+
+/** Conflicts and routes name their skills and agents in full. */
+function takesGlob(keys: KeyPath): boolean {
+  return !keys.includes('conflicts') && (keys[0] !== 'dispatch' || keys.at(-2) === 'plugins');
 }
 
 function referencesIn({ settings }: ConfigLayer): Reference[] {
@@ -67,6 +89,7 @@ function referencesIn({ settings }: ConfigLayer): Reference[] {
     ...(settings.conflicts ?? []).flatMap((group, at) => each('skill', group, 'conflicts', at)),
     ...each('skill', settings.always_on, 'always_on'),
     ...each('entry', settings.manual_only, 'manual_only'),
+    ...each('entry or plugin', settings.exclude, 'exclude'),
     ...each('tool', settings.tools?.always, 'tools', 'always'),
     ...each('entry or plugin', settings.routing?.priority_order, 'routing', 'priority_order'),
     ...(settings.routing?.context_rules ?? []).flatMap(({ prefer }, at) =>

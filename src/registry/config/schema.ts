@@ -6,13 +6,19 @@ import { LIFETIMES, WEIGHTS } from '../entries/facts';
 import { choice, flag, list, number, path, text, texts, wholeNumber } from '../lenient';
 
 export const MODES = ['auto', 'ask', 'context'] as const;
-export const COMPLEXITIES = ['simple', 'medium', 'high', 'complex'] as const;
+const COMPLEXITIES = ['simple', 'medium', 'high', 'complex'] as const;
 export const PRIORITIES = ['critical', 'high', 'medium', 'low'] as const;
 
 /** The message for unknown keys has one line for each. */
 function keys<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
-  const describe = (key: string): string =>
-    `Unknown key ${quoted(oneLine(key))}.${didYouMean(key, Object.keys(shape), 1)}`;
+  const hintFor = (key: string): string => {
+    const [section] =
+      Object.entries(shape).find(
+        ([, inner]) => inner instanceof z.ZodObject && Object.hasOwn(inner.shape, key),
+      ) ?? [];
+    return section ? ` It belongs under ${quoted(section)}.` : didYouMean(key, Object.keys(shape), 1);
+  };
+  const describe = (key: string): string => `Unknown key ${quoted(oneLine(key))}.${hintFor(key)}`;
   return z.strictObject(shape, {
     error: (issue) =>
       issue.code === 'unrecognized_keys'
@@ -25,7 +31,7 @@ const percent = number(0, 100);
 const tokens = wholeNumber(0);
 
 const skillRule = keys({
-  name: text.describe('The name of a discovered entry, or of the skill that skill_file adds.'),
+  name: text.describe('A name or glob of discovered entries, or the name of the skill that skill_file adds.'),
   skill_file: path.describe('A Markdown file to add as a skill.').optional(),
   triggers: texts.describe('Words and phrases that are strong evidence for this skill.').optional(),
   negative_triggers: texts.describe('Words and phrases that rule this skill out.').optional(),
@@ -104,7 +110,7 @@ export const configFileSchema = keys({
   skills: list(skillRule).describe('Add a skill, or adjust a discovered one by name.'),
   mcp_tools: z
     .record(z.string(), texts, 'expected tools by skill name')
-    .describe('More tool assignments, by skill.'),
+    .describe('More tool assignments, by skill name or glob.'),
   conflicts: conflictGroups.describe(
     'Groups of which only one loads. A skill named here has no other conflicts.',
   ),

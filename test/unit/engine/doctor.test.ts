@@ -45,6 +45,26 @@ describe('the doctor', () => {
     });
   }
 
+  for (const [setting, cause] of [
+    ['budget: {total: 8000, reserved_for_output: 9000}', /reserves take up all 8,000 tokens/],
+    ['routing: {auto_load_threshold: 40}', /\(40\) is under disambiguation_threshold \(50\)/],
+    ['routing: {disambiguation_threshold: 90}', /\(80\) is under disambiguation_threshold \(90\)/],
+    ['always_on: [a, b]', /“a” and “b” conflict/],
+  ] as const) {
+    it(`points at ${setting}, which cannot work`, async () => {
+      const { place, found } = await diagnosis({
+        'skills/b/SKILL.md': skill('b', 'Plans database migrations.'),
+        '.context-router.yml': 'routing: {mode: ask}',
+        '~/.context-router.yml': `conflicts: [a, b]\n${setting}`,
+      });
+      assert.deepEqual(
+        found.map(({ path, line }) => [path, line]),
+        [[place.path('~/.context-router.yml'), 2]],
+      );
+      assert.match(found[0]!.message, cause);
+    });
+  }
+
   it('lists errors first, and includes what a hook kept from its host', async () => {
     const place = scratch({ 'skills/a.md': 'Loose.', 'skills/z/SKILL.md': '' });
     recordFault(place.folders.state, 'hook claude', 'No space left.');

@@ -50,6 +50,8 @@ describe('reading a config', () => {
     ['routing:\n  mode: sometimes', /routing\.mode: expected one of auto, ask, context/],
     ['routing:\n  auto_load_threshold: 180', /from 0 to 100/],
     ['budget:\n  total: 200.000', /a whole number/],
+    ['\nversion: 2', /version: only 1 is supported/],
+    ['skills:\n  - triggers: [a]', /name: this key is required/],
     ['routing:\n\tmode: ask', /Indent with spaces/],
     ['exclude: a\nexclude: b', /given twice/],
     ['exclude:\n  - *-legacy', /needs quotes/],
@@ -71,6 +73,13 @@ describe('reading a config', () => {
     assert.deepEqual(findings, [
       { severity: 'warning', message: 'Unknown key “trigers”. Did you mean “triggers”?', line: 4 },
     ]);
+  });
+
+  it('names the section in which a stray key belongs', () => {
+    assert.equal(
+      parseConfig('mode: ask').findings[0]?.message,
+      'Unknown key “mode”. It belongs under “routing”.',
+    );
   });
 
   it('passes quietly over the remarks in a routing matrix, but not over a mistyped key', () => {
@@ -187,6 +196,30 @@ manual_only: release`,
       `error ${CONFIG}:6 “gone.md” does not exist.`,
       `warning ${CONFIG}:3 No skill is called “relaese”. Did you mean “release”?`,
       `warning ${CONFIG}:8 No configured MCP server offers “db/query”.`,
+    ]);
+  });
+
+  it('apply a rule to each entry that its glob matches, and report a glob or a server that does nothing', async () => {
+    const place = scratch({
+      'skills/release/SKILL.md': skill('release', 'Ships.'),
+      'skills/review/SKILL.md': skill('review', 'Reads.'),
+      'skills/legacy/SKILL.md': skill('legacy', 'Old.'),
+      '.mcp.json': { mcpServers: { github: {} } },
+      [CONFIG]: `skills: [{name: "re*", unload_after: session}, {name: review, unload_after: never}]
+mcp_tools: {"rel*": [github/*], "pr-*": [github]}
+conflicts: [["re*", review]]
+exclude: [legacy, legasy]`,
+    });
+    const registry = await place.scan();
+    assert.deepEqual(
+      registry.entries.map(({ lifetime, tools }) => [lifetime, ...tools]),
+      [['session', 'github/*'], ['never']],
+    );
+    assert.deepEqual(problemsIn(registry, place), [
+      `warning ${CONFIG}:2 No entry matches “pr-*”.`,
+      `warning ${CONFIG}:2 “github” is a server. For all its tools, write “github/*”.`,
+      `warning ${CONFIG}:3 A glob does not work here. Name each skill that “re*” stands for.`,
+      `warning ${CONFIG}:4 No entry or plugin is called “legasy”. Did you mean “legacy”?`,
     ]);
   });
 
