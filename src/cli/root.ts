@@ -1,14 +1,12 @@
-import { existsSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { Refusal } from '../base/errors';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { quietly, Refusal } from '../base/errors';
 import { realPathOf } from '../base/paths';
+import { projectLocations } from '../registry/discovery/locations';
 
-/** The surest first. A package may have a `.github` of its own, and `skills` may be code or a host's subfolder. */
-const PROJECT_MARKS = [
-  ['.context-router.yml', '.context-router.yaml', '.git'],
-  ['.claude', '.github', '.agents', '.cursor', '.codex'],
-  ['skills'],
-];
+const PROJECT_MARKS = ['.context-router.yml', '.context-router.yaml', '.git'];
+/** A package of a larger project may have one of these too, as for its CODEOWNERS. */
+const HOST_FOLDERS = ['.claude', '.github', '.agents', '.cursor', '.codex'];
 
 /** A folder that was named is taken as it is. */
 export function workspaceRootOf(cwd: string | undefined, home: string): string {
@@ -18,17 +16,29 @@ export function workspaceRootOf(cwd: string | undefined, home: string): string {
   return resolve(cwd);
 }
 
-/** The nearest folder from `start` upwards, short of home, with the surest mark of a project. Failing that, `start`. */
+/** The nearest project from `start` upwards, short of home. Failing that, `start`. */
 export function projectAround(start: string, home: string): string {
   const homes = [home, realPathOf(home)];
-  for (const marks of PROJECT_MARKS) {
-    for (
-      let folder = start;
-      !homes.includes(folder) && folder !== dirname(folder);
-      folder = dirname(folder)
-    ) {
-      if (marks.some((mark) => existsSync(join(folder, mark)))) return folder;
-    }
-  }
-  return start;
+  const folders: string[] = [];
+  for (let folder = start; !homes.includes(folder) && folder !== dirname(folder); folder = dirname(folder))
+    folders.push(folder);
+  return (
+    folders.find((folder) => holdsAny(folder, PROJECT_MARKS) || holdsEntries(folder)) ??
+    folders.find((folder) => holdsAny(folder, HOST_FOLDERS)) ??
+    start
+  );
+}
+
+/** A plain `skills` may be a folder of code, or part of a host's folder. */
+function holdsEntries(folder: string): boolean {
+  if (HOST_FOLDERS.includes(basename(folder))) return false;
+  const holdsSkill = (path: string): boolean =>
+    quietly(() => readdirSync(path))?.some((name) => existsSync(join(path, name, 'SKILL.md'))) ?? false;
+  return projectLocations(folder).some(({ path }) =>
+    path === join(folder, 'skills') ? holdsSkill(path) : existsSync(path),
+  );
+}
+
+function holdsAny(folder: string, names: readonly string[]): boolean {
+  return names.some((name) => existsSync(join(folder, name)));
 }
