@@ -2,11 +2,12 @@ import { getOrCreate, groupBy, unique } from '../../base/collections';
 import { quoted } from '../../base/wording';
 import { addressesOf, bareName } from '../../registry/names';
 import type { Entry } from '../../registry/types';
-import { type PhraseHit, PhraseSet } from '../../text/phrases';
+import { isMeantIn, type PhraseHit, PhraseSet } from '../../text/phrases';
 import { phraseOf } from '../../text/words';
 import type { Catalog } from '../catalog';
 import type { Evidence } from '../decision';
 import type { Signals } from '../signals';
+import { splitNegations } from '../signals/clauses';
 import { BONUS } from '../tuning';
 
 /** What authors and users have said outright about when an entry applies, as found in one request. */
@@ -19,14 +20,18 @@ export interface Declarations {
   length: number;
 }
 
+const ARTICLE = '(?:the |my |our )?';
 /** To mention a skill, as in "I have just run x", is not to ask for it. */
-const INVOCATION =
-  /(?:(?<!\b(?:i|we) )\b(?:use|using|run|load|invoke|apply|follow|activate|with|via|gebruik) (?:the |my |our )?|^)[`'"“]?([/$]?)(\w+(?:[-:.]\w+)*)(?=[`'"”]?( skill\b| command\b| agent\b)?)/g;
+const CUE = String.raw`(?<!\b(?:i|we) )\b(?:use|using|run|load|invoke|apply|follow|activate|with|via|gebruik) ${ARTICLE}|^`;
+const NAME = String.raw`[\x60'"“]?([/$]?)(\w+(?:[-:.]\w+)*)[\x60'"”]?( (?:skill|command|agent)s?\b)?`;
+const AND = String.raw`(?:,? (?:and|en|&)|,) ${ARTICLE}`;
+/** A cue, and the list of names that follows it. */
+const INVOCATION = new RegExp(`(?:${CUE})(?=(${NAME}(?:${AND}${NAME}){0,8}))`, 'g');
 
 /** A phrase that was learned from a request may hold its negated spans, links and pastes, which `text` lacks. */
 export function declarationsIn(
   catalog: Catalog,
-  { text, ownText = text, opening = [] }: Pick<Signals, 'text'> & Partial<Signals>,
+  { text, ownText = text, opening = [], summary }: Pick<Signals, 'text'> & Partial<Signals>,
 ): Declarations {
   const { triggers, vetoes } = catalog.derive(phraseSetsOf);
   const stems = phraseOf(text);
@@ -34,12 +39,16 @@ export function declarationsIn(
   const opensRequest = (hit: PhraseHit<Entry>): boolean =>
     hit.length >= Math.min(BONUS.decisiveWords, opening.length) &&
     hit.stems.every((stem, at) => stem === opening[at]);
-  const find = (phrases: PhraseSet<Entry>): PhraseHit<Entry>[] =>
-    unique([
+  const spansGaps = ({ length, phrase }: PhraseHit<Entry>): boolean =>
+    length > allStems.length / 2 || splitNegations(phrase).negated.length > 0;
+  const find = (phrases: PhraseSet<Entry>): PhraseHit<Entry>[] => {
+    const ruledOut = (summary?.negated ?? []).flatMap((span) => phrases.find(phraseOf(span)));
+    return unique([
       ...phrases.find(stems),
-      ...phrases.find(allStems).filter(({ length }) => length > allStems.length / 2),
+      ...phrases.find(allStems).filter((hit) => spansGaps(hit) && !ruledOut.includes(hit)),
       ...phrases.find(opening).filter(opensRequest),
-    ]);
+    ]).filter((hit) => isMeantIn(ownText.toLowerCase(), hit));
+  };
   const found = groupBy(find(triggers), ({ value }) => value);
   // A longer trigger that holds a negative one is the exception to it.
   const stands = (veto: PhraseHit<Entry>): boolean =>
@@ -78,9 +87,14 @@ export function declaredEvidence(
 /** A name that is one ordinary word counts only as `/name` or "the name skill". */
 function namedIn(catalog: Catalog, text: string): Set<Entry> {
   const named = new Set<Entry>();
-  for (const [, sigil, name = '', noun] of text.toLowerCase().matchAll(INVOCATION)) {
-    if (!sigil && !noun && !/[-:_]/.test(name)) continue;
-    for (const entry of catalog.derive(entriesByName).get(name) ?? []) named.add(entry);
+  for (const [, list = ''] of text.toLowerCase().matchAll(INVOCATION)) {
+    for (const item of list.split(new RegExp(AND))) {
+      const [, sigil, name = '', noun] = new RegExp(NAME).exec(item) ?? [];
+      const entries =
+        sigil || noun || /[-:_]/.test(name) ? catalog.derive(entriesByName).get(name) : undefined;
+      if (!entries) break;
+      for (const entry of entries) named.add(entry);
+    }
   }
   return named;
 }

@@ -2,18 +2,33 @@ import { sentencesOf } from '../../text/markdown';
 import { phraseOf } from '../../text/words';
 import { actionVerbs } from './vocabulary';
 
+const CLAUSE_START = String.raw`(?<=(?:^|[,;:.!?(\n—–*•]|\s-|\b(?:but|and|please|just))\s{0,3})`;
+const FORBIDDING = [
+  String.raw`(?:i |we )?(?:do not|don['’]?t) (?:want|need)(?: you)?(?: to)?`,
+  String.raw`do not|don['’]?t|never|no need (?:to|for)|skip|let['’]?s not`,
+  String.raw`(?:you|we) (?:should|must)(?: not|n['’]?t)`,
+  String.raw`no(?= [\w ]{1,30}, (?:just|only)\b)`,
+  // To "avoid deadlocks" is a request's subject, but to "avoid deploying" as an afterthought is not.
+  String.raw`(?<=\S )avoid(?= \w+ing\b)`,
+].join('|');
 /** An order not to do something opens its clause. "The tests don't pass" and "don't forget to" are none. */
-const PROHIBITION = String.raw`(?<=(?:^|[,;:.!?(\n]|\s-|\b(?:but|and|please|just))\s{0,3})(?:(?:i |we )?(?:do not|don['’]?t) (?:want|need)(?: you)?(?: to)?|do not|don['’]?t|never|no need (?:to|for)|skip|no(?= [\w ]{1,30}, (?:just|only)\b))(?! (?:forget|know|understand|see|get|have|mind)\b)`;
+const PROHIBITION = String.raw`${CLAUSE_START}(?:${FORBIDDING})(?! (?:forget|know|understand|see|get|have|mind)\b)`;
 const EXCLUSION = String.raw`\b(?:without|instead of|rather than|(?<=(?:,|\bbut) )not(?! (?:sure|just|only)\b))`;
-const REST_OF_CLAUSE = String.raw`(?: (?!(?:but|just|only|and|then|instead)\b)[\p{L}\p{N}][\p{L}\p{N}'’/+#-]*){1,6}`;
+const WORD = String.raw`(?: (?!(?:but|just|only|and|then|instead)\b)[\p{L}\p{N}][\p{L}\p{N}'’/+#-]*)`;
+/** Runs on past commas only through a list, as in "don't commit, push or deploy". */
+const REST_OF_CLAUSE = String.raw`${WORD}{1,6}(?:(?:,${WORD}){1,4},? n?or${WORD}{1,3})?`;
 const NEGATION = new RegExp(`(?:${PROHIBITION}|${EXCLUSION})(${REST_OF_CLAUSE})`, 'giu');
+const EMPHASIS = /(?<![\w*])(\*{1,2}|_{1,2})(\p{L}[\p{L}'’ ]{0,20})\1(?![\w*.])/gu;
 
-const JOINT = /((?:[,;]|\s(?:and|then|also|plus|en|&)\b)(?:\s+(?:and|then|also|please)\b)*\s+)/i;
-const LEAD_IN = /^\W*(?:\d\W+)?(?:(?:also|and|then|first|next|finally|please|(?:can|could) you)\b\W*)*/i;
+const JOINT =
+  /((?:[,;]|(?<!\b(?:I|we))\s(?:and|then|also|plus|en|&)\b)(?:\s+(?:and|then|also|please)\b)*\s+)/i;
+const LEAD_IN =
+  /^\W*(?:\d\W+)?(?:(?:also|and|then|first|next|finally|please|(?:can|could) you|help me(?: to)?|let['’]s|I(?: also)?(?: need| want|(?: would|['’]d) like)(?: you)? to)\b\W*)*/i;
+const FURTHER_WISH = /^\W*(?:I|we) also (?:need|want)\b/i;
 
 export function splitNegations(text: string): { affirmed: string; negated: string[] } {
   const negated: string[] = [];
-  const affirmed = text.replace(NEGATION, (_, span: string) => {
+  const affirmed = text.replace(EMPHASIS, '$2').replace(NEGATION, (_, span: string) => {
     negated.push(span.trim());
     return ',';
   });
@@ -24,7 +39,7 @@ export function splitNegations(text: string): { affirmed: string; negated: strin
 export function partsOf(text: string): string[] {
   const parts: string[] = [];
   for (const piece of sentencesOf(text).flatMap((sentence) => `${sentence} `.split(JOINT))) {
-    if (parts.length === 0 || opensWithVerb(piece)) parts.push(piece);
+    if (parts.length === 0 || opensWithVerb(piece) || FURTHER_WISH.test(piece)) parts.push(piece);
     else parts[parts.length - 1] += piece;
   }
   return parts;

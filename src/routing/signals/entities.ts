@@ -7,6 +7,8 @@ const PATH = new RegExp(String.raw`(?<![\w./\\@~-])[\w./\\@~-]{1,200}\.(?:${EXTE
 const FRAMEWORK = /^(?:node|next|nuxt|vue|react|three|express|nest|d3|p5|chart)\.js$/i;
 const DIFF_HEADER = /^\+\+\+ (?:b\/)?(\S+)/gm;
 const TICKET = /(?:\b(?:PR|issue) ?#?|#)\d+\b/gi;
+/** Chat writes an attachment into the request, as `#run_query` or `#file:app.ts`. */
+const REFERENCE = /(?<!\S)#[a-z][\w-]*:?/gi;
 const COMPONENT_OR_PACKAGE = /\b(?:[A-Z][a-z]+){2,}\b|(?<!\S)@[\w-]+\/[\w-]+/g;
 
 /** What a link is to, in the words that a skill would use for it. */
@@ -18,7 +20,7 @@ const LINK_KINDS: readonly (readonly [RegExp, string])[] = [
 export interface Entities {
   all: string[];
   paths: string[];
-  /** The text with its paths and links taken out, bar what kind of thing each link is. */
+  /** The text with its paths, links and references taken out, bar what kind of thing each link is. */
   prose: string;
   /** The same with the files' own names left in, since a trigger may be one. */
   proseWithFileNames: string;
@@ -28,7 +30,7 @@ export interface Entities {
 
 export function entitiesIn(text: string, pasted: string): Entities {
   const links = text.match(URL) ?? [];
-  const unlinked = text.replace(URL, describeLink);
+  const unlinked = text.replace(URL, describeLink).replace(REFERENCE, ' ');
   const paths = (unlinked.match(PATH) ?? []).filter((path) => !FRAMEWORK.test(path));
   const changed = [...pasted.matchAll(DIFF_HEADER)].map(([, path]) => path!);
   const prose = unlinked.replace(PATH, (path) => (FRAMEWORK.test(path) ? path : ' '));

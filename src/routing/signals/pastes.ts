@@ -2,6 +2,7 @@ import { REQUEST } from '../tuning';
 
 const FENCE = /^\s*(?:```|~~~)/;
 const LIST_ITEM = /^\s*(?:[-*]|\d+[.)]) /;
+const PROSE = /^[\p{L}\s.,!?'’-]*$/u;
 const SHAPE_LENGTH = 32;
 const MACHINE_LINE = new RegExp(
   [
@@ -39,8 +40,9 @@ function markPasted(lines: readonly string[]): boolean[] {
     if (!/\w.*```\s*$/.test(line.slice(-300))) isFenced = !isFenced;
     return true;
   });
-  // A line between two pasted ones is part of the paste, however it looks.
-  return marks.map((isPasted, at) => isPasted || (marks[at - 1] === true && marks[at + 1] === true));
+  // A line between two pasted ones is part of the paste, however it looks, unless a fence has closed that.
+  const isOpenAt = (at: number): boolean => marks[at] === true && !FENCE.test(lines[at]!);
+  return marks.map((isPasted, at) => isPasted || (isOpenAt(at - 1) && isOpenAt(at + 1)));
 }
 
 /** A program's output has a telltale form, or repeats itself with other numbers. */
@@ -52,5 +54,5 @@ function isMachineMade(line: string, ...neighbours: (string | undefined)[]): boo
       .slice(0, SHAPE_LENGTH / 2);
   const isRepeated =
     line.length >= SHAPE_LENGTH / 2 && neighbours.some((other) => shapeOf(other) === shapeOf(line));
-  return (isRepeated && !LIST_ITEM.test(line)) || MACHINE_LINE.test(line.slice(0, 300));
+  return (isRepeated && !LIST_ITEM.test(line) && !PROSE.test(line)) || MACHINE_LINE.test(line.slice(0, 300));
 }

@@ -33,6 +33,15 @@ describe('signals', () => {
     ['use Postgres, not MongoDB', ['MongoDB']],
     ["I don't want to deploy yet. Review it", ['deploy yet']],
     ['no tests, only the review', ['tests']],
+    ["don't commit, push or deploy, just review", ['commit, push or deploy']],
+    ["don't deploy, review the PR or the branch", ['deploy']],
+    ["let's not deploy today, review it", ['deploy today']],
+    ['you should not deploy yet, review it', ['deploy yet']],
+    ["review it — don't deploy", ['deploy']],
+    ['review it and avoid deploying', ['deploying']],
+    ['do **not** deploy, review it', ['deploy']],
+    ["Please:\n* review it\n* don't deploy", ['deploy']],
+    ['avoid leaking memory', []],
     ["the tests don't pass", []],
     ["don't forget to deploy", []],
     ["I don't understand the migration", []],
@@ -62,9 +71,18 @@ describe('signals', () => {
     });
   }
 
-  it('takes a list for the user’s own words', () => {
-    const text = 'Please:\n- review the diff\n- write the changelog\n1. tag it';
-    assert.equal(read(text).ownText, text);
+  it('takes a list, sentences that start alike and a line between fences for the user’s own words', () => {
+    for (const text of [
+      'Please:\n- review the diff\n- write the changelog\n1. tag it',
+      'add a migration for the users table\nadd a migration for the orders table',
+    ])
+      assert.equal(read(text).ownText, text);
+    assert.equal(read('```\nold\n```\nreview this\n```\nnew\n```').ownText, 'review this');
+  });
+
+  it('takes no subject from the name of an attachment', () => {
+    const { text, files } = read('explain #file:src/app.ts with #run_query, as in #12');
+    assert.deepEqual([text.match(/\w+/g).join(' '), files], ['explain app ts with as in 12', ['src/app.ts']]);
   });
 
   it('keeps a request at either end of a megabyte', () => {
@@ -76,16 +94,16 @@ describe('signals', () => {
   for (const [text, parts] of [
     ['review this PR and redesign the button', 2],
     ['Review this PR. Also, write the changelog; then deploy', 3],
-
+    ['review this PR and help me write unit tests', 2],
+    ['Review this PR. I also need unit tests', 2],
     ['compare cats and dogs', 0],
-
     ['review this PR', 0],
   ] as const) {
     it(`finds ${parts} separate parts in “${text}”`, () => assert.equal(read(text).parts.length, parts));
   }
 
   const followUps =
-    'yes, do it|Yes, go ahead.|go ahead|ok|also fix the second one|London|the first one|try again|make it blue|why?|thanks, now do the rest|ja, doe maar|sounds good|3';
+    'yes, do it|Yes, go ahead.|go ahead|ok|also fix the second one|London|the first one|try again|make it blue|why?|thanks, now do the rest|ja, doe maar|sounds good|3|Yes, go ahead with the minor version bump|why did that fail?';
   for (const text of followUps.split('|'))
     it(`takes “${text}” for a follow-up`, () => assert.equal(read(text).summary.followUp, true));
 

@@ -27,12 +27,3 @@ export const QUESTION_OPENERS = wordList(`
 `);
 
 export const COURTESIES = wordList('hi hey hello hoi hallo ok okay so and then now please graag en dan');
-
-/** These share a stem with a word that means something else, as "exception" does with "except". */
-export const UNSTEMMED = new Set(
-  wordList(`
-    accessibility accessible analytics animation authorization container documentation embedding exception
-    locate performance responsive secure users visualization visualisation
-    controleer documenteer genereer publiceer
-  `),
-);
