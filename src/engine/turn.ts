@@ -3,7 +3,7 @@ import { unique } from '../base/collections';
 import { messageOf } from '../base/errors';
 import { clipped, oneLine, quoted } from '../base/wording';
 import type { Entry } from '../registry/types';
-import { addSkill, addTool, requireTool } from '../routing/amend';
+import { addSkill, addTool, addWithheld, requireTool } from '../routing/amend';
 import type { Catalog } from '../routing/catalog';
 import { decide } from '../routing/decide';
 import type { Candidate, Decision, LoadedSkill } from '../routing/decision';
@@ -14,6 +14,7 @@ import { readSignals } from '../routing/signals';
 import type { MeasuredTool, Toolbox } from '../routing/toolbox';
 import {
   afterTurn,
+  afterUnload,
   type Conversation,
   NEW_CONVERSATION,
   outlivesTurn,
@@ -43,6 +44,8 @@ export class Turn {
   readonly request: Request;
   readonly toolbox: Toolbox;
   readonly resumed: boolean;
+  /** What the user has settled for this request. */
+  readonly choice: Choice;
   private current: Decision;
   private readonly events: string[] = [];
 
@@ -54,6 +57,7 @@ export class Turn {
     this.request = routed.input.request;
     this.toolbox = routed.input.toolbox;
     this.resumed = routed.resumed ?? false;
+    this.choice = routed.input.choice;
     this.current = routed.decision;
   }
 
@@ -140,12 +144,8 @@ export class Turn {
     for (const notice of decision.notices) this.warn(notice);
   }
 
-  /** Names a tool that the model wanted and did not get, so that the user can assign it. */
   withhold(name: string): void {
-    const { gating } = this.current;
-    const isNew = this.toolbox.get(name)?.isMcp && !gating.withheld.includes(name);
-    if (isNew)
-      this.current = { ...this.current, gating: { ...gating, withheld: [name, ...gating.withheld] } };
+    this.current = addWithheld(this.catalog, this.toolbox, this.current, name);
   }
 
   /** For a host that can carry out only part of a decision, so that the journal holds what really happened. */
@@ -166,7 +166,12 @@ export class Turn {
   end(outcome: TurnRecord['outcome']): TurnRecord {
     const { store, host, conversationId, conversation: before } = this.setting;
     const decision = this.current;
-    const after = afterTurn(before, decision, this.request.text);
+    const stillKept = store.conversation(conversationId).kept.map(({ name }) => name);
+    // The sidebar and the palette can release a skill while the model is still at work.
+    const after = before.kept
+      .map(({ name }) => name)
+      .filter((name) => !stillKept.includes(name))
+      .reduce(afterUnload, afterTurn(before, decision, this.request.text));
     const displaced = before.kept.filter(({ name }) => !decision.skills.some((skill) => skill.name === name));
     const released = [...displaced, ...decision.skills.filter((skill) => !outlivesTurn(skill))];
     const record: TurnRecord = {
@@ -205,9 +210,8 @@ export class Turn {
   }
 }
 
-/** Where nobody can be asked, the best of the options loads. */
 function decideUnasked(catalog: Catalog, input: RouteInput): Decision {
   const decision = decide(catalog, input);
   if (decision.action !== 'ask') return decision;
-  return decide(catalog, { ...input, choice: { ...input.choice, skills: decision.options.slice(0, 1) } });
+  return decide(catalog, { ...input, choice: { ...input.choice, unasked: true } });
 }

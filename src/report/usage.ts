@@ -25,7 +25,11 @@ export function budgetReport({ loaded, loadedTokens, allowance, lastTurn }: Stat
     title: 'Budget',
     sections: [
       ...section('Still loaded', [
-        { text: `${figure(loadedTokens)} used, ${figure(available - loadedTokens)} remaining` },
+        {
+          text: `${figure(loadedTokens)} used, ${figure(Math.max(0, available - loadedTokens))} remaining`,
+          detail:
+            loadedTokens > available ? 'That is over the budget, so each turn cuts it down.' : undefined,
+        },
         ...bySkill(loaded),
       ]),
       ...section('Last turn', last ? [...budgetRows(last.budget), ...bySkill(last.skills)] : []),

@@ -99,7 +99,7 @@ function skillVerdict({ name, manualOnly, triggers }: Entry, decision: Decision)
     : best === candidate
       ? 'the match was too weak'
       : `${best?.name} scored higher, at ${best?.score}`;
-  return verdict(`Not loaded: ${skip?.reason ?? ranking}.`, useWords, pin);
+  return verdict(`Not loaded: ${skip?.reason ?? ranking}.`, skip?.remedy ?? useWords, pin);
 }
 
 function agentVerdict({ name, manualOnly }: Entry, { dispatch }: Decision): Verdict {

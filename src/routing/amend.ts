@@ -68,6 +68,15 @@ export function addTool(
   throw new Refusal(`${tool.name} fits neither the budget nor the limit of ${LIMITS.toolsPerRequest} tools.`);
 }
 
+/** Names a tool that the model wanted and did not get, where assigning it would help. */
+export function addWithheld(catalog: Catalog, toolbox: Toolbox, decision: Decision, name: string): Decision {
+  const { gating } = decision;
+  const tool = toolbox.get(name);
+  if (!tool?.isMcp || gating.withheld.includes(name)) return decision;
+  if (!gateOf(catalog, toolbox, decision).isAllowedForAgent(tool)) return decision;
+  return { ...decision, gating: { ...gating, withheld: [name, ...gating.withheld] } };
+}
+
 /** The one live tool that a model means by a name. */
 export function requireTool(
   catalog: Catalog,

@@ -1,6 +1,7 @@
 import { sumOf, unique } from '../base/collections';
 import { allowanceOf } from './budget';
 import type { Catalog } from './catalog';
+import { choose, type Chosen } from './choose';
 import {
   type Claim,
   claimsByName,
@@ -12,13 +13,12 @@ import {
 } from './claims';
 import { settleConflicts } from './conflicts/settle';
 import type { Decision, Skip } from './decision';
-import { dispatchRequest } from './dispatch/dispatch';
 import { fitLoad } from './fit';
 import { Gate } from './gating/gate';
-import type { RouteInput, Standing } from './input';
+import type { RouteInput } from './input';
 import { rankTools } from './ranking/tools';
-import { type Selection, selectSkills } from './selection';
-import { readSignals, type Signals } from './signals';
+import type { Selection } from './selection';
+import { readSignals } from './signals';
 
 const MOST_TOOL_CANDIDATES = 10;
 
@@ -41,7 +41,8 @@ export function decide(catalog: Catalog, input: RouteInput): Decision {
   const kept = renewedClaims(catalog, standing.kept, 'kept');
   const claims = mergeClaims([...fixed, ...own, ...preloads, ...supporting, ...kept], selection.candidates);
   const named = [...selection.named, ...(input.choice.skills ?? [])];
-  const { winners, conflicts } = settleConflicts(catalog, claims, { stems: signals.stems, named });
+  const needs = { stems: signals.stems, named: [...named, ...(previous?.beside ?? [])] };
+  const { winners, conflicts } = settleConflicts(catalog, claims, needs);
 
   const ranked = rankTools(toolbox, signals, similarities?.tools);
   const openers = {
@@ -91,39 +92,6 @@ export function decide(catalog: Catalog, input: RouteInput): Decision {
       ...fitted.notices,
     ],
   };
-}
-
-interface Chosen {
-  dispatched: ReturnType<typeof dispatchRequest>;
-  selection: Selection;
-  /** The turn that this one follows up. */
-  previous?: Standing['previous'];
-}
-
-function choose(
-  catalog: Catalog,
-  { choice, standing, toolbox, similarities }: RouteInput,
-  signals: Signals,
-): Chosen {
-  const dispatchTo = (chosenAgent?: string | null): Chosen['dispatched'] =>
-    dispatchRequest(catalog, signals, { chosenAgent, toolbox, similarities: similarities?.entries });
-  const dispatched = dispatchTo(choice.agent);
-  const selection = selectSkills(catalog, signals, {
-    similarities: similarities?.entries,
-    favouredPlugins: dispatched.plugins,
-  });
-  const settled = { ...selection, picks: [], options: [], offer: undefined, assumed: [] };
-  if (choice.skills) return { dispatched, selection: settled };
-
-  const { previous } = standing;
-  if (previous && signals.summary.followUp && selection.action !== 'load') {
-    const keepsAgent =
-      choice.agent === undefined && previous.agent !== null && dispatched.dispatch.agent === null;
-    return { dispatched: keepsAgent ? dispatchTo(previous.agent) : dispatched, selection: settled, previous };
-  }
-  // There is nothing to ask where the user has pinned one of the answers.
-  const isAnswered = standing.pins.some(({ name }) => selection.options.includes(name));
-  return { dispatched, selection: isAnswered ? settled : selection };
 }
 
 function requestClaims(

@@ -108,7 +108,8 @@ export const decisionSchema = z.object({
   offer: z.string().optional(),
   /** Skills that loaded under the automatic threshold. */
   assumed: names,
-  skipped: z.array(z.object({ name: z.string(), reason: z.string() })),
+  /** `remedy` is given where a better match would not have helped. */
+  skipped: z.array(z.object({ name: z.string(), reason: z.string(), remedy: z.string().optional() })),
   conflicts: z.array(conflict),
   gating: z.object({
     mode: z.enum(['strict', 'ranked']),

@@ -28,13 +28,16 @@ export interface Carried {
   beside: readonly string[];
 }
 
+/** What a turn's routes brought along. The tools are patterns. */
+export type Brought = Record<'docs' | 'notes' | 'tools', readonly string[]>;
+
 /** What earlier turns and the user have left in force. */
 export interface Standing {
   pins: readonly Pin[];
   /** Skills that outlive their turn. */
   kept: readonly RememberedSkill[];
   /** What a follow-up loads again. */
-  previous?: Carried & { skills: readonly RememberedSkill[]; agent: string | null };
+  previous?: Carried & { skills: readonly RememberedSkill[]; agent: string | null; routes?: Brought };
 }
 
 /** What the user has settled for this request, by answering a question or pressing a button. */
@@ -43,6 +46,8 @@ export interface Choice {
   skills?: readonly string[];
   /** Null for no agent. */
   agent?: string | null;
+  /** Where nobody can be asked, the best of a question's options loads. */
+  unasked?: boolean;
 }
 
 /** All that a decision depends on, besides the registry. */

@@ -3,6 +3,7 @@ import { quoted } from '../base/wording';
 import type { Config } from '../registry/config/schema';
 import type { Entry } from '../registry/types';
 import type { Catalog } from './catalog';
+import { areBothSides } from './conflicts/between';
 import type { Candidate, Decision, Skip } from './decision';
 import { declarationsIn } from './ranking/declared';
 import { type RankedEntry, rankEntries } from './ranking/entries';
@@ -29,6 +30,8 @@ export interface Selection {
 export interface SelectionContext {
   similarities?: Float32Array;
   favouredPlugins?: readonly string[];
+  /** Selects as mode `auto` would. */
+  unasked?: boolean;
 }
 
 interface Verdict {
@@ -45,14 +48,16 @@ export function selectSkills(catalog: Catalog, signals: Signals, context: Select
   const parts = signals.parts.map((part) =>
     rankEntries(catalog, signals, { among, part, favouredPlugins: context.favouredPlugins }),
   );
-  const team = teamFor(ranked, parts).filter(
-    ({ confidence }) => confidence >= routing.disambiguation_threshold,
-  );
+  const team = teamFor(ranked, parts, (a, b) => areBothSides(catalog, a, b, signals.stems))
+    .filter(({ confidence }) => confidence >= routing.disambiguation_threshold)
+    .sort((a, b) => b.score - a.score);
   const {
     picks: wanted = [],
     options = [],
     offer,
-  } = team.length > 1 ? { picks: team } : judge(ranked, routing);
+  } = team.length > 1
+    ? { picks: team }
+    : judge(ranked, context.unasked ? { ...routing, mode: 'auto' } : routing);
   const picks = wanted.slice(0, routing.max_skills);
   const candidates = uniqueBy([...wanted, ...ranked], ({ name }) => name).slice(0, SELECTION.candidates);
   const { named, vetoes } = declarationsIn(catalog, signals);
@@ -63,10 +68,16 @@ export function selectSkills(catalog: Catalog, signals: Signals, context: Select
       (each.score >= SELECTION.notableScore || wanted.includes(each)) &&
       ![...picks, ...options].includes(each),
   );
-  const reasonFor = (each: RankedEntry): string => {
-    if (wanted.includes(each)) return `max_skills is ${routing.max_skills}`;
-    if (!picks[0]) return `confidence ${each.confidence} is too low to load`;
-    return `${picks[0].name} is the better match (${picks[0].score} to ${each.score})`;
+  const skipOf = (each: RankedEntry): Skip => {
+    const { name, score, confidence } = each;
+    if (wanted.includes(each))
+      return {
+        name,
+        reason: `max_skills is ${routing.max_skills}`,
+        remedy: 'Raise routing.max_skills in the config.',
+      };
+    if (!picks[0]) return { name, reason: `confidence ${confidence} is too low to load` };
+    return { name, reason: `${picks[0].name} is the better match (${picks[0].score} to ${score})` };
   };
   return {
     action: picks.length > 0 ? 'load' : options.length > 0 ? 'ask' : 'none',
@@ -80,11 +91,15 @@ export function selectSkills(catalog: Catalog, signals: Signals, context: Select
     skipped: [
       ...[...vetoes]
         .filter(([{ kind }]) => kind !== 'agent')
-        .map(([{ name }, phrase]) => ({ name, reason: `negative trigger ${quoted(phrase)}` })),
+        .map(([{ name }, phrase]) => ({
+          name,
+          reason: `negative trigger ${quoted(phrase)}`,
+          remedy: 'Leave those words out, or take them off its negative_triggers.',
+        })),
       ...namedSkills
         .filter(({ manualOnly }) => manualOnly)
         .map(({ name }) => ({ name, reason: 'it loads only by hand' })),
-      ...passedOver.map((each) => ({ name: each.name, reason: reasonFor(each) })),
+      ...passedOver.map(skipOf),
     ],
     named: namedSkills.map(({ name }) => name),
     vetoed: [...vetoes.keys()],

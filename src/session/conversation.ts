@@ -11,7 +11,15 @@ export const conversationSchema = z.object({
   turns: z.number(),
   kept: skills,
   /** The last turn. `beside` is every skill of its prompt, in their order. */
-  previous: z.object({ skills, tools: names, beside: names, agent: z.string().nullable() }).optional(),
+  previous: z
+    .object({
+      skills,
+      tools: names,
+      beside: names,
+      agent: z.string().nullable(),
+      routes: z.object({ docs: names, notes: names, tools: names }).optional(),
+    })
+    .optional(),
   /** The question that the last turn asked. */
   question: z.object({ request: z.string(), options: names }).optional(),
 });
@@ -37,6 +45,7 @@ export function afterTurn(before: Conversation, decision: Decision, request: str
   const turns = before.turns + 1;
   if (decision.action === 'ask')
     return { ...before, turns, question: { request, options: decision.options } };
+  const { docs, notes, tools = [] } = decision.dispatch;
   const routed = decision.skills.filter((skill) => !isFixed(skill));
   // A skill that was reduced to fit this turn is whole again on the next.
   const isReduced = (name: string): boolean => decision.budget.steps.some((step) => step.name === name);
@@ -50,6 +59,7 @@ export function afterTurn(before: Conversation, decision: Decision, request: str
       tools: decision.tools,
       beside: promptOrderOf(before, decision).map(({ name }) => name),
       agent: decision.dispatch.orchestrate ? null : decision.dispatch.agent,
+      routes: { docs, notes, tools },
     },
   };
 }

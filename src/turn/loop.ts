@@ -50,7 +50,10 @@ export async function runTurn(
       signal.throwIfAborted();
       if (calls.length === 0) return 'answered';
       if (text !== '') output.answer('\n\n');
-      transcript.add({ role: 'assistant', parts: [...(text === '' ? [] : [textPart(text)]), ...calls] });
+      transcript.add({
+        role: 'assistant',
+        parts: [...(text === '' ? [] : [textPart(text)]), ...structuredClone(calls)],
+      });
       const results: ResultPart[] = [];
       for (const call of calls)
         results.push({

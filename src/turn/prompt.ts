@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { messageOf } from '../base/errors';
+import { clipped } from '../base/wording';
 import type { Turn } from '../engine/turn';
 import { listBundledFiles, readContent, readDoc } from '../registry/entries/content';
 import type { ProjectDoc } from '../registry/types';
@@ -8,9 +9,11 @@ import type { LoadedSkill } from '../routing/decision';
 const PREAMBLE = `You are an assistant in the user's editor. Do the work with your tools: read and search before you edit, and make changes rather than describe them.
 Only the skills and tools that this request seems to need are loaded. If another may help, search for it with router_find_skill.`;
 
+const LONGEST_ARGUMENTS = 500;
+
 export const PRECEDENCE = 'Follow these skills. Where two disagree, the earlier one wins.';
 
-/** All that precedes the conversation. It is the same, byte for byte, for the same skills and agent. */
+/** All that precedes the conversation. It is the same, byte for byte, for the same skills and agent, bar `$ARGUMENTS`. */
 export function instructionsOf(turn: Turn): string {
   const { promptOrder } = turn;
   return [
@@ -45,7 +48,7 @@ export function skillBlock(turn: Turn, { name, level }: Pick<LoadedSkill, 'name'
     const isCut = level === 1 && entry.coreTokens < entry.tokens;
     const files = level === 3 ? listBundledFiles(entry) : [];
     return [
-      readContent(entry, level, turn.request.text),
+      readContent(entry, level, argumentsOf(turn)),
       ...(isCut ? [`This is the skill's core. The whole of it is at level 2, in ${entry.path}.`] : []),
       ...(files.length > 0 ? [`Bundled files: ${files.join(', ')}`] : []),
     ].join('\n\n');
@@ -53,11 +56,11 @@ export function skillBlock(turn: Turn, { name, level }: Pick<LoadedSkill, 'name'
 }
 
 export function agentBlocks(turn: Turn): string[] {
-  const { agent, request } = turn;
+  const { agent } = turn;
   if (!agent) return [];
   return [
     'Work as this agent.',
-    block(turn, 'agent', { name: agent.name }, () => readContent(agent, 2, request.text)),
+    block(turn, 'agent', { name: agent.name }, () => readContent(agent, 2, argumentsOf(turn))),
   ];
 }
 
@@ -76,6 +79,13 @@ export function tagged(tag: string, attributes: Record<string, string>, text: st
     value.replace(/["<>\n]/g, (character) => `&#${character.charCodeAt(0)};`);
   const opening = Object.entries(attributes).map(([key, value]) => ` ${key}="${escape(value)}"`);
   return `<${tag}${opening.join('')}>\n${text.replace(new RegExp(`</(?=${tag}\\s*>)`, 'gi'), '<\\/')}\n</${tag}>`;
+}
+
+/** What `$ARGUMENTS` stands for. Instructions are never cut, so a long request is only pointed to. */
+function argumentsOf({ request: { text }, decision }: Turn): string {
+  if (text.length > LONGEST_ARGUMENTS)
+    return `${clipped(text, LONGEST_ARGUMENTS)} (the rest is in the user's message)`;
+  return decision.signals.followUp ? `(the user's earlier request, to which they now add: ${text})` : text;
 }
 
 /** A file that went between the scan and now costs the turn only that file. */

@@ -16,6 +16,8 @@ const MOST_CHARACTERS_PER_TOKEN = 8;
 export class Transcript {
   private readonly history: Message[];
   private readonly current: Message[] = [];
+  /** Those of this turn, any of which may be cut. */
+  private readonly texts: TextPart[] = [];
   private readonly counts = new Map<string, number>();
   /** What had to go, for the log. */
   readonly trimmed = { messages: 0, texts: new Set<TextPart>() };
@@ -32,6 +34,7 @@ export class Transcript {
   /** The transcript takes the message over, and may shorten its texts. */
   add(message: Message): void {
     this.current.push(message);
+    this.texts.push(...message.parts.flatMap(textsIn));
   }
 
   /** Cuts large tool results, then drops the oldest turns, then cuts whatever is longest. */
@@ -40,7 +43,7 @@ export class Transcript {
     const results = this.current
       .flatMap(({ parts }) => parts.filter(({ type }) => type === 'result'))
       .flatMap(textsIn);
-    const texts = this.current.flatMap(({ parts }) => parts).flatMap(textsIn);
+    const { texts } = this;
     for (const part of texts) this.cut(part, this.limit * MOST_CHARACTERS_PER_TOKEN);
 
     let excess = await this.excess(schemas);
@@ -107,9 +110,34 @@ export class Transcript {
 
 function textsIn(part: Message['parts'][number]): TextPart[] {
   if (part.type === 'result') return part.content.flatMap(textsIn);
+  if (part.type === 'call') return longFieldsOf(part.input);
   return part.type === 'text' ? [part] : [];
 }
 
+/** The long strings of a call's input, such as a file that it wrote, as texts that write through to it. */
+function longFieldsOf(holder: object): TextPart[] {
+  return Object.entries(holder).flatMap(([key, value]: [string, unknown]): TextPart[] => {
+    if (typeof value === 'object' && value !== null) return longFieldsOf(value);
+    if (!isLong(value)) return [];
+    const field: TextPart = {
+      type: 'text',
+      get text(): string {
+        return String(Reflect.get(holder, key));
+      },
+      set text(text: string) {
+        Reflect.set(holder, key, text);
+      },
+    };
+    return [field];
+  });
+}
+
 function stringsIn(part: Message['parts'][number]): string[] {
-  return part.type === 'call' ? [JSON.stringify(part.input)] : textsIn(part).map(({ text }) => text);
+  const texts = textsIn(part).map(({ text }) => text);
+  if (part.type !== 'call') return texts;
+  return [JSON.stringify(part.input, (_, value: unknown) => (isLong(value) ? '' : value)), ...texts];
+}
+
+function isLong(value: unknown): boolean {
+  return typeof value === 'string' && value.length > SHORTEST_CUT;
 }

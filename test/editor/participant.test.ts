@@ -83,6 +83,21 @@ describe('@router', () => {
       assert.match(editor().model.last.messages.at(-1).text, /help me with the modal$/);
     });
 
+    it('gives the model the request that it asked about, where the reply picks nothing', async () => {
+      await ask('help me with the modal');
+      await ask('what is the difference between them?');
+      assert.match(editor().model.last.text, /help me with the modal\nWhich skill.*accessibility-review/);
+    });
+
+    it('keeps the chosen skill when a button runs the request again', async () => {
+      const { chat, model } = editor();
+      assert.doesNotMatch(await ask('fix the crash in the modal'), /Handing/);
+      await chat.choose(/accessibility-review/);
+      await chat.choose('Run without debugger');
+      assert.deepEqual(skills(), ['accessibility-review']);
+      assert.doesNotMatch(model.last.text, /Which skill/);
+    });
+
     it('resumes on more words', async () => {
       await ask('help me with the modal');
       assert.deepEqual(await skillsFor('keyboard focus is broken'), ['accessibility-review']);

@@ -2,7 +2,7 @@ import { getOrCreate } from '../../base/collections';
 import type { Entry } from '../../registry/types';
 import type { Catalog } from '../catalog';
 import { CONFLICTS } from '../tuning';
-import { FAMILIES, type Family, type Profile, profileOf } from './profile';
+import { FAMILIES, type Family, productsIn, type Profile, profileOf } from './profile';
 
 export interface Conflict {
   first: string;
@@ -17,6 +17,16 @@ const FAMILY_NOUNS: Record<Family, string> = { database: 'databases', styling: '
 export function conflictBetween(catalog: Catalog, a: Entry, b: Entry): Conflict | undefined {
   const cause = a === b ? undefined : causeOf(catalog, a, b);
   return cause && { first: a.name, second: b.name, ...cause };
+}
+
+/** Whether the two are skills for rival products, and the request speaks of both. */
+export function areBothSides(catalog: Catalog, a: Entry, b: Entry, stems: readonly string[]): boolean {
+  return FAMILIES.some((family) => {
+    const sides = productsIn(stems, family).filter((product) =>
+      [a, b].some((entry) => profileIn(catalog, entry).sides[family] === product),
+    );
+    return sides.length === 2;
+  });
 }
 
 export function profileIn(catalog: Catalog, entry: Entry): Profile {
@@ -57,6 +67,8 @@ function inferredCause(a: Profile, b: Profile): Pick<Conflict, 'kind' | 'reason'
       return { kind: family, reason: `rival ${FAMILY_NOUNS[family]}: ${ours} and ${theirs}` };
     }
   }
+  if (a.entry.shadowedBy === b.entry.path || b.entry.shadowedBy === a.entry.path)
+    return { kind: 'duplicate', reason: 'they have the same name' };
   if (areNearDuplicates(a, b)) return { kind: 'duplicate', reason: 'their descriptions are nearly the same' };
   const [general, special] = a.nameStems.size < b.nameStems.size ? [a, b] : [b, a];
   if (!isVariant(special, general)) return undefined;

@@ -1,15 +1,19 @@
 import type { Catalog } from '../catalog';
 import type { SettledConflict } from '../decision';
 import type { Claim } from '../claims';
-import { conflictBetween } from './between';
-import { productsIn } from './profile';
+import { areBothSides, conflictBetween } from './between';
 
 /** What tells whether a request needs both sides of an inferred conflict. */
 export interface Needs {
   stems: readonly string[];
-  /** Skills that the user asked for by name. */
+  /** Skills that the user asked for by name, or had side by side on the turn that this one follows up. */
   named: readonly string[];
 }
+
+const EDGES: Partial<Record<Claim['cause'], string>> = {
+  pinned: '; a pin beats any score',
+  'always-on': '; always_on beats any score',
+};
 
 /** Takes claims in order of precedence, and keeps each that conflicts with none kept before it. */
 export function settleConflicts(
@@ -32,14 +36,13 @@ function contest(catalog: Catalog, winner: Claim, loser: Claim, needs: Needs): S
   if (!conflict) return undefined;
   const { kind, first, second, reason } = conflict;
   const namesBoth = needs.named.includes(first) && needs.named.includes(second);
-  const spansRivals = (kind === 'database' || kind === 'styling') && productsIn(needs.stems, kind).length > 1;
-  if (kind !== 'declared' && (namesBoth || spansRivals)) return undefined;
-  const edge = winner.cause === 'pinned' ? '; a pin beats any score' : '';
+  if (kind !== 'declared' && (namesBoth || areBothSides(catalog, winner.entry, loser.entry, needs.stems)))
+    return undefined;
   return {
     winner: first,
     loser: second,
     winnerScore: winner.score,
     loserScore: loser.score,
-    reason: reason + edge,
+    reason: reason + (EDGES[winner.cause] ?? ''),
   };
 }

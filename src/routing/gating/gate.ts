@@ -56,8 +56,9 @@ export class Gate {
     const wanted = this.wantedFor(skills);
     const exposed = whatFits(wanted, room).slice(0, MOST_GATED_TOOLS);
     const isExposed = (tool: MeasuredTool): boolean => wanted.some(({ name }) => name === tool.name);
-    const withheld =
-      this.mode === 'strict' ? this.suggestedFor(skills).filter((tool) => !isExposed(tool)) : [];
+    const withheld = (this.mode === 'strict' ? this.suggestedFor(skills) : []).filter(
+      (tool) => !isExposed(tool) && this.isAllowedForAgent(tool),
+    );
     const needed = [
       ...skills.flatMap(({ tools }) => tools),
       ...(this.openers.agent?.tools ?? []),
@@ -109,7 +110,8 @@ export class Gate {
     ];
     const rankOf = ({ name }: Exposure): number => this.ranks.get(name) ?? this.ranks.size;
     assigned.sort((a, b) => rankOf(a) - rankOf(b));
-    const suggested = this.mode === 'ranked' && !isCarried ? this.suggestedFor(skills) : [];
+    // A follow-up has what its skills name already, but its own words may call for more.
+    const suggested = this.mode === 'ranked' ? this.suggestedFor(isCarried ? [] : skills) : [];
     const allowed = [...assigned, ...suggested].filter((tool) => this.isAllowedForAgent(tool));
     return uniqueBy(
       [...this.exposingLive(attached, 'attached to the request'), ...allowed],

@@ -1,4 +1,5 @@
 import { uniqueBy } from '../../base/collections';
+import type { Entry } from '../../registry/types';
 import type { RankedEntry } from '../ranking/entries';
 import { oddsOf } from '../ranking/odds';
 import { SELECTION } from '../tuning';
@@ -7,7 +8,11 @@ import { SELECTION } from '../tuning';
  * The skills that a request with several jobs needs, the best first; or none, if one skill will do.
  * Takes the ranking for the whole request and for each of its parts.
  */
-export function teamFor(whole: readonly RankedEntry[], parts: readonly RankedEntry[][]): RankedEntry[] {
+export function teamFor(
+  whole: readonly RankedEntry[],
+  parts: readonly RankedEntry[][],
+  areBothSides: (a: Entry, b: Entry) => boolean,
+): RankedEntry[] {
   const [first] = whole;
   if (!first) return [];
   const specialists = parts.flatMap(([best, ...others]) => {
@@ -17,7 +22,9 @@ export function teamFor(whole: readonly RankedEntry[], parts: readonly RankedEnt
   });
   const team = [first];
   for (const other of whole.slice(1)) {
-    if (team.every((member) => complements(member, other, first))) team.push(other);
+    const isOtherSide = (member: RankedEntry): boolean =>
+      other.points >= SELECTION.plausiblePoints && areBothSides(member.entry, other.entry);
+    if (team.every((member) => complements(member, other, first) || isOtherSide(member))) team.push(other);
   }
   const members = uniqueBy([...team, ...specialists], ({ entry }) => entry);
   if (members.length < 2) return [];

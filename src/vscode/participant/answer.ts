@@ -53,7 +53,13 @@ export async function answer(
   if (turn.decision.action === 'ask') showQuestion(stream, turn, exchanges.length);
   else {
     const host = chatHost(request, (texts) => core.registry.countTokens(texts));
-    reply = await delegate(turn, { history: historyOf(exchanges), attachments }, host, incoming, agreed);
+    reply = await delegate(
+      turn,
+      { history: historyOf(exchanges, origin), attachments },
+      host,
+      incoming,
+      agreed,
+    );
   }
 
   const record = turn.end(reply.outcome);
@@ -68,6 +74,8 @@ export async function answer(
     conversation,
     turnId: turn.id,
     resumed,
+    choice: turn.choice,
+    options: record.decision.options,
     answer: reply.answer,
     plan: reply.plan,
   };
@@ -108,7 +116,7 @@ async function begin(
       request: { text, ...attached },
       tools: liveTools(),
       attachedTools,
-      choice: rerun?.choice,
+      choice: rerun && { ...repeated?.metadata?.choice, ...rerun.choice },
       window: request.model.maxInputTokens,
     };
     const turn = await router.begin(query, 'chat', conversation);

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { digestOf } from '../../base/paths';
+import { letterOf } from '../../session/question';
 import { type Message, textPart } from '../../turn/model';
 import { planSchema } from '../../turn/orchestrator/plan';
 
@@ -13,6 +14,13 @@ const metadataSchema = z.object({
   turnId: z.string().optional(),
   /** Where the prompt stood for an earlier request: that request, and the number of the exchange that made it. */
   resumed: z.object({ text: z.string(), origin: z.number() }).optional(),
+  /** What the user had settled, which holds when a button runs the request again. */
+  choice: z
+    .object({ skills: z.array(z.string()).readonly(), agent: z.string().nullable() })
+    .partial()
+    .optional(),
+  /** The skills between which the router asked. */
+  options: z.array(z.string()).optional(),
   /** The model's own words, without the router's notes. */
   answer: z.string().optional(),
   /** The plan that waits for the user's word. */
@@ -57,14 +65,24 @@ export class Conversations {
   }
 }
 
-/** The earlier turns as the model sees them: no slash command, no question of the router's, no log line. */
-export function historyOf(exchanges: readonly Exchange[]): Message[] {
-  return exchanges.flatMap(({ request, metadata }): Message[] => {
+/**
+ * The earlier turns as the model sees them: no slash command and no log line. A request that the router asked about
+ * stands where it was resumed or, if it never was, with the question. `resuming` is the exchange that this turn resumes.
+ */
+export function historyOf(exchanges: readonly Exchange[], resuming?: number): Message[] {
+  const resumed = [resuming, ...exchanges.map(({ metadata }) => metadata?.resumed?.origin)];
+  return exchanges.flatMap(({ request, metadata }, position): Message[] => {
     const isInterrupted = !metadata && (request.command ?? 'route') === 'route';
-    if (!isInterrupted && metadata?.answer === undefined) return [];
+    const options = resumed.includes(position) ? [] : (metadata?.options ?? []);
+    const answer = options.length > 0 ? questionAbout(options) : metadata?.answer;
+    if (!isInterrupted && answer === undefined) return [];
     return [
       { role: 'user', parts: [textPart(metadata?.resumed?.text ?? request.prompt)] },
-      { role: 'assistant', parts: [textPart(metadata?.answer?.trim() || '(No answer was given.)')] },
+      { role: 'assistant', parts: [textPart(answer?.trim() || '(No answer was given.)')] },
     ];
   });
+}
+
+function questionAbout(options: readonly string[]): string {
+  return `Which skill do you mean? ${options.map((name, at) => `${letterOf(at)}. ${name}`).join(' ')}`;
 }

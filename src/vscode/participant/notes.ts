@@ -24,7 +24,8 @@ export function note(stream: vscode.ChatResponseStream, text: string): void {
 
 export function showOpening(stream: vscode.ChatResponseStream, { decision, catalog }: Turn): void {
   for (const notice of decision.notices) note(stream, notice);
-  if (decision.dispatch.announcement !== undefined) note(stream, decision.dispatch.announcement);
+  const { announcement } = decision.dispatch;
+  if (announcement !== undefined && decision.action !== 'ask') note(stream, announcement);
   if (decision.assumed.length > 0 && catalog.config.routing.show_reasoning) {
     note(
       stream,

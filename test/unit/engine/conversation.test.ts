@@ -46,6 +46,15 @@ describe('a conversation', () => {
     }
   });
 
+  it('does not bring back a skill that was unloaded while a turn ran', async () => {
+    const { route, begin, command, status } = await routerOver(SKILLS);
+    await route('weaving');
+    const running = await begin('origami');
+    await command('/unload weaving');
+    running.end('answered');
+    assert.deepEqual(status().loaded, []);
+  });
+
   it('lets a new skill displace a kept one that it conflicts with', async () => {
     const { route, status } = await routerOver(SKILLS);
     await route('weaving');
@@ -113,7 +122,7 @@ describe('a question', () => {
     return { ...session, options };
   };
 
-  for (const reply of ['b', 'B.', '(b)', 'option B']) {
+  for (const reply of ['b', 'B.', '(b)', 'option B', 'b please', 'B, thanks!', '2']) {
     it(`resumes the request on “${reply}”`, async () => {
       const { begin, options } = await asked();
       const turn = await begin(reply);
@@ -131,6 +140,25 @@ describe('a question', () => {
     );
     const { request, decision } = await begin('C');
     assert.deepEqual([request.text, decision.action], ['help me with the vase', 'none']);
+  });
+
+  it('keeps the words that follow a letter', async () => {
+    const { begin, options } = await asked();
+    const { request, decision } = await begin('b and be quick');
+    assert.deepEqual(
+      [request.text, loadedIn(decision)],
+      ['help me with the vase\nand be quick', [options[1]]],
+    );
+  });
+
+  it('is settled by the scores where nobody can be asked', async () => {
+    const turn = await (await routerOver(RIVALS)).begin('help me with the vase');
+    const [best] = turn.decision.options;
+    turn.reconsider({});
+    assert.deepEqual(
+      turn.decision.skills.map(({ name, cause }) => [name, cause]),
+      [[best, 'matched']],
+    );
   });
 
   it('is dropped on a new subject', async () => {

@@ -3,6 +3,7 @@ import { pairsOf } from '../../../src/base/collections';
 import { conflictBetween } from '../../../src/routing/conflicts/between';
 import { conflictMap } from '../../../src/routing/conflicts/map';
 import { loadedIn, routerOver, triggered } from '../../support/router';
+import { skill } from '../../support/scratch';
 
 const LIBRARY = {
   ...triggered('postgres-tuning', { on: 'postgres', description: 'Tune PostgreSQL indexes and plans.' }),
@@ -87,5 +88,15 @@ describe('conflicts', () => {
       'postgres-tuning',
     ]);
     assert.deepEqual(loadedIn(await route('model the orders in MongoDB')), ['postgres-tuning']);
+  });
+
+  it('lets a pinned plugin skill keep out the one that shadows it', async () => {
+    const { route, command } = await routerOver({
+      ...triggered('origami'),
+      '~/.copilot/installed-plugins/market/kit/skills/origami/SKILL.md': skill('origami', 'Folds cranes.'),
+      '~/.copilot/installed-plugins/market/kit/plugin.json': { name: 'kit' },
+    });
+    await command('/load kit:origami');
+    assert.deepEqual(loadedIn(await route('origami')), ['kit:origami']);
   });
 });

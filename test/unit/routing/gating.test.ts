@@ -118,4 +118,17 @@ describe('tool gating', () => {
     const { route } = await over('tools: { always: [sky/*] }', { '.github/agents/clerk.agent.md': agent });
     assert.deepEqual((await route('go', { choice: { agent: 'clerk' } })).tools, ['mcp_github_list_issues']);
   });
+
+  it('offers to assign no tool that the agent may not use anyway', async () => {
+    const clerk = {
+      '.claude/agents/clerk.md': skill('clerk', 'Keeps the books.', { frontMatter: { tools: 'Read' } }),
+    };
+    const { begin } = await over('tools: { gating: strict }', clerk);
+    const withheldFor = async (agent: string | null) => {
+      const turn = await begin('get the weather forecast', { choice: { agent } });
+      turn.withhold(READ_PR);
+      return turn.decision.gating.withheld;
+    };
+    assert.deepEqual([await withheldFor(null), await withheldFor('clerk')], [[READ_PR, FORECAST], []]);
+  });
 });

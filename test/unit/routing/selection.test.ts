@@ -168,7 +168,11 @@ describe('selection', () => {
       const { select } = await declaring({ triggers: ['ship'], negative_triggers: ['cargo ship'] });
       assert.deepEqual(select('track the cargo ships').picks, []);
       assert.deepEqual(select('track the cargo ships').skipped, [
-        { name: 'wanted', reason: 'negative trigger “cargo ship”' },
+        {
+          name: 'wanted',
+          reason: 'negative trigger “cargo ship”',
+          remedy: 'Leave those words out, or take them off its negative_triggers.',
+        },
       ]);
     });
 

@@ -231,4 +231,27 @@ describe('a turn', () => {
     assert.match(instructions, /Be exact[^]*Text of weaving/);
     assert.deepEqual([sent[0].tools.filter((name) => !name.startsWith('router_')), invoked], [['read'], []]);
   });
+
+  it('trims what the model itself wrote into its calls, but runs them whole', async () => {
+    const turn = await (await routerOver(FILES, { window: 4_000 })).begin('hello');
+    const newText = 'word '.repeat(1_500);
+    const calls = Array.from({ length: 5 }, () => call('edit', { edits: [{ path: 'a.txt', newText }] }));
+    const { sent } = await run(turn, calls);
+    for (const { messages } of sent) assert.ok((await countAllTokens([JSON.stringify(messages)]))[0] < 3_900);
+    assert.ok(calls.every(({ input }) => input.edits[0].newText === newText));
+  });
+
+  it('fills in $ARGUMENTS with the request, the start of a long one, or a pointer for a follow-up', async () => {
+    const fixer = skill('fixer', 'Fixes.', { frontMatter: { triggers: ['mend'] }, body: 'Fix: $ARGUMENTS' });
+    const { begin } = await routerOver({ 'skills/fixer/SKILL.md': fixer });
+    const argumentsFor = async (text: string) => {
+      const turn = await begin(text);
+      const { instructions } = await run(turn);
+      turn.end('answered');
+      return /Fix: (.*)/.exec(instructions)[1];
+    };
+    assert.equal(await argumentsFor('mend the fence'), 'mend the fence');
+    assert.match(await argumentsFor('yes, do it'), /earlier request.*yes, do it/);
+    assert.match(await argumentsFor(`mend ${'this '.repeat(9_000)}`), /^mend .{0,500} \(the rest is in/);
+  });
 });
