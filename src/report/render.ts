@@ -3,7 +3,10 @@ import type { Report, Row, Section } from './report';
 
 /** Text that Markdown shows as it is: no emphasis, link, image, HTML, maths or icon. */
 export function escapeMarkdown(text: string): string {
-  return oneLine(text).replace(/[\\`*_{}[\]()<>#!|~&$@]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=^\d+)\./gi, '\\$&');
+  return oneLine(text).replace(
+    /[\\`*_{}[\]<>#!|~&$@]|(?<=[\]$])\(|:(?=\S)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)](?!\S)/gi,
+    '\\$&',
+  );
 }
 
 export function toMarkdown({ title, sections }: Report): string {

@@ -98,11 +98,13 @@ describe('users’ text', () => {
   it('is escaped for Markdown', () => {
     assert.equal(
       escapeMarkdown('![a](http://x) <b> www.x.org $(bug)\n# `c`'),
-      '\\!\\[a\\]\\(http\\://x\\) \\<b\\> www\\.x.org \\$\\(bug\\) \\# \\`c\\`',
+      '\\!\\[a\\]\\(http\\://x) \\<b\\> www\\.x.org \\$\\(bug) \\# \\`c\\`',
     );
-    assert.deepEqual(['1. one', '- two', 'pr-review: 3.5'].map(escapeMarkdown), [
+    assert.deepEqual(['1. one', '- two', '3) three', '0.5 (of 2)', 'pr-review: 3.5'].map(escapeMarkdown), [
       '1\\. one',
       '\\- two',
+      '3\\) three',
+      '0.5 (of 2)',
       'pr-review: 3.5',
     ]);
   });
