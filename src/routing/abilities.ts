@@ -8,7 +8,7 @@ export type Ability = (typeof ABILITIES)[number];
 const HOST_NAMES: Record<Ability, string[]> = {
   read: wordList('read readfile view notebookread codebase'),
   search: wordList('search grep glob ls codebase filesearch textsearch listdirectory usages'),
-  edit: wordList('edit editfiles write multiedit notebookedit createfile'),
+  edit: wordList('edit editfiles write multiedit createfile'),
   execute: wordList('execute bash shell powershell runcommands runinterminal terminal'),
 };
 

@@ -3,14 +3,14 @@ import type { Entry } from '../../registry/types';
 import { PhraseSet } from '../../text/phrases';
 import { phraseOf } from '../../text/words';
 import type { Catalog } from '../catalog';
-import type { Task } from './task';
+import type { Wording } from './vocabulary';
 
 const ASKS = ['ask', 'let', 'vraag', 'laat'];
 const USES = [...ASKS, 'use', 'have', 'with', 'via', 'run', 'gebruik', 'met'];
 const ARTICLES = ['the', 'my', 'our', 'de', 'mijn'];
 
 /** The agent that a request hands its work to by name. "Rename the tester agent" only mentions one. */
-export function addressedAgent(catalog: Catalog, { stems, lowerCase }: Task): Entry | undefined {
+export function addressedAgent(catalog: Catalog, { stems, lowerCase }: Wording): Entry | undefined {
   const words = stems.filter((stem) => !ARTICLES.includes(stem));
   const isAddressed = (name: string): boolean => {
     if (lowerCase.startsWith(`${name}:`) || ` ${lowerCase} `.replace(/[,:]/g, ' ').includes(` @${name} `))
@@ -31,6 +31,6 @@ export function addressedAgent(catalog: Catalog, { stems, lowerCase }: Task): En
     .find(({ value, phrase }) => value.userInvocable && isAddressed(phrase.toLowerCase()))?.value;
 }
 
-function agentNames({ agents }: Catalog): PhraseSet<Entry> {
+export function agentNames({ agents }: Catalog): PhraseSet<Entry> {
   return new PhraseSet(agents.map((agent) => [agent, [bareName(agent)]]));
 }

@@ -5,7 +5,7 @@ import { sentencesOf } from '../../text/markdown';
 import { phraseOf, wordsOf } from '../../text/words';
 import { abilitiesOf } from '../abilities';
 import type { Catalog } from '../catalog';
-import { namedTechnologiesOf } from '../ranking/context';
+import { contextEvidence, namedTechnologiesOf, preferenceOrder } from '../ranking/context';
 import { rankEntries } from '../ranking/entries';
 import { readSignals } from '../signals';
 import { technologiesIn } from '../signals/vocabulary';
@@ -28,16 +28,25 @@ const plainStems = lazy(() => new Set(phraseOf(PLAIN_NAME_WORDS)));
 /** The installed agent that fits the first role that any fits. `rust-debugger` fits only work in Rust. */
 export function agentFor(catalog: Catalog, roles: readonly Role[], task: Task): Entry | undefined {
   const isInPlay = (technology: string): boolean => task.technologies.includes(technology);
-  const merit = ({ entry, technologies }: Binding): number =>
-    (!task.needsEdits || abilitiesOf(entry).has('edit') ? 4 : 0) +
-    (technologies.some(isInPlay) ? 2 : Number(technologies.length === 0));
+  const isAble = ({ entry }: Binding): number => Number(!task.needsEdits || abilitiesOf(entry).has('edit'));
+  const suits = ({ technologies }: Binding): number =>
+    technologies.some(isInPlay) ? 2 : Number(technologies.length === 0);
+  const contextOf = contextEvidence(catalog, task.files);
+  const priorityOf = preferenceOrder(catalog.config.routing.priority_order);
   for (const role of roles) {
     const [best] = bindings(catalog, catalog.agents, role)
+      .filter(({ entry }) => !task.ruledOut.includes(entry))
       .filter(
         ({ narrowing, technologies }) =>
           technologies.some(isInPlay) || technologiesIn(narrowing).length === 0,
       )
-      .sort((a, b) => merit(b) - merit(a));
+      .sort(
+        (a, b) =>
+          isAble(b) - isAble(a) ||
+          contextOf(a.entry).rulePlace - contextOf(b.entry).rulePlace ||
+          priorityOf(a.entry) - priorityOf(b.entry) ||
+          suits(b) - suits(a),
+      );
     if (best) return best.entry;
   }
   return undefined;
@@ -80,7 +89,8 @@ function fits({ entry, isNamedForRole, narrowing }: Binding, role: Role): boolea
   const name = bareName(entry);
   const { confirming, throughout, opening, brief } = DISPATCH.roleWords;
   const inAll = roleWordsIn(`${name} ${description}`, role).length;
-  if (isNamedForRole) return narrowing.length === 0 || inAll >= confirming;
+  // A skill is called after a verb, which may have any object: `migrate` need not be about databases.
+  if (isNamedForRole) return (narrowing.length === 0 && entry.kind === 'agent') || inAll >= confirming;
   if (inAll >= throughout && roleWordsIn(sentencesOf(description)[0] ?? '', role).length >= confirming)
     return true;
   if (rolesIn(wordingOf(name)).length > 0) return false;

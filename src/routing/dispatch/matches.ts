@@ -69,7 +69,8 @@ export function matchAgent(
 /** The agent that the user's rule names, or else the best fit for a built-in route. */
 export function agentOf(catalog: Catalog, { rule, builtIn }: Route, task: Task): Entry | undefined {
   if (rule?.agent === undefined) return agentFor(catalog, builtIn?.roles ?? [], task);
-  return rule.agent === null ? undefined : catalog.agent(rule.agent);
+  const named = rule.agent === null ? undefined : catalog.agent(rule.agent);
+  return named && task.ruledOut.includes(named) ? undefined : named;
 }
 
 /** Priority orders the routes within a band, so it cannot lift a weak match over a sure one. */

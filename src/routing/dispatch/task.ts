@@ -1,10 +1,21 @@
 import { quoted } from '../../base/wording';
+import type { Entry } from '../../registry/types';
 import { PhraseSet } from '../../text/phrases';
 import { phraseOf } from '../../text/words';
 import type { Catalog } from '../catalog';
+import { declarationsIn } from '../ranking/declared';
 import type { Signals } from '../signals';
 import { DISPATCH } from '../tuning';
-import { type Action, COURTESIES, EDITING_ACTIONS, QUESTION_OPENERS, VERBS } from './data/language';
+import { agentNames } from './addressed';
+import {
+  type Action,
+  COURTESIES,
+  EDITING_ACTIONS,
+  QUESTION_OPENERS,
+  THANKS,
+  VERBS,
+  YES_NO_OPENER,
+} from './data/language';
 import { rowsOf, vocabularyOf, type Wording, wordingOf } from './vocabulary';
 
 /** A request, read as a piece of work. */
@@ -16,6 +27,8 @@ export interface Task extends Wording {
   action?: Action | 'custom' | 'other';
   builds: boolean;
   needsEdits: boolean;
+  /** The agents that a negative trigger or the request itself rules out. */
+  ruledOut: readonly Entry[];
   /** Why dispatch does not wake for it, if it does not. */
   dismissal?: string;
 }
@@ -24,7 +37,8 @@ const verbsIn = vocabularyOf(rowsOf(VERBS));
 const SENTENCE_END = /[.?!]\s+|\n/;
 const CLAUSE_END = /[.?!,;:]\s+|\n/;
 
-export function readTask(catalog: Catalog, { stems, ownText, files, summary }: Signals): Task {
+export function readTask(catalog: Catalog, signals: Signals): Task {
+  const { stems, ownText, files, summary } = signals;
   const wording = { stems, lowerCase: ownText.toLowerCase() };
   const { customVerbs, skipKeywords, leastWords } = catalog.derive(gateSettings);
   const actions = verbsIn(wording).map(({ value }) => value);
@@ -33,9 +47,11 @@ export function readTask(catalog: Catalog, { stems, ownText, files, summary }: S
   const words = ownText.match(/\S*[\p{L}\p{N}]\S*/gu)?.length ?? 0;
 
   const dismissal = (): string | undefined => {
-    const [skip] = skipKeywords.find(stems);
+    const [skip] = skipKeywords.find(phraseOf(ownText));
     if (skip) return `the request holds the skip keyword ${quoted(skip.phrase)}`;
     if (isPlainQuestion(wording.lowerCase.trim())) return 'the request is a plain question';
+    if (isThanks(wording.lowerCase)) return 'the request is a word of thanks';
+    if (summary.negated.some((span) => /\bagents?\b/i.test(span))) return 'the request asks for no agent';
     return action || words >= leastWords ? undefined : 'the request is short and has no action verb';
   };
   return {
@@ -49,6 +65,7 @@ export function readTask(catalog: Catalog, { stems, ownText, files, summary }: S
     needsEdits: [actions[0], ...leadingActions(wording.lowerCase)].some(
       (kind) => kind && EDITING_ACTIONS.includes(kind),
     ),
+    ruledOut: ruledOutIn(catalog, signals),
     dismissal: dismissal(),
   };
 }
@@ -56,14 +73,30 @@ export function readTask(catalog: Catalog, { stems, ownText, files, summary }: S
 /** A question may follow its background. "Why does it crash? Fix it." is a task. */
 function isPlainQuestion(text: string): boolean {
   const asking = text.endsWith('?') ? [text, text.split(SENTENCE_END).at(-1) ?? ''] : [text];
+  const opensQuestion = (words: string[]): boolean =>
+    QUESTION_OPENERS.includes(words[0] ?? '') || (text.endsWith('?') && YES_NO_OPENER.test(words.join(' ')));
+  return asking.map(openingOf).some(opensQuestion) && leadingActions(text, CLAUSE_END).length === 0;
+}
+
+function isThanks(text: string): boolean {
   return (
-    asking.some((sentence) => QUESTION_OPENERS.includes(openingOf(sentence)[0] ?? '')) &&
-    leadingActions(text, CLAUSE_END).length === 0
+    THANKS.includes(openingOf(text)[0] ?? '') &&
+    !/\b(?:but|still|maar)\b/.test(text) &&
+    leadingActions(text).length === 0
   );
 }
 
+function ruledOutIn(catalog: Catalog, signals: Signals): Entry[] {
+  if (catalog.agents.length === 0) return [];
+  const names = catalog.derive(agentNames);
+  return [
+    ...declarationsIn(catalog, signals).vetoes.keys(),
+    ...signals.summary.negated.flatMap((span) => names.valuesIn(phraseOf(span))),
+  ];
+}
+
 /** The actions with which the clauses of a text start. */
-function leadingActions(text: string, boundary = /[.?!,;:]\s+|\n| (?:and|en) /): Action[] {
+function leadingActions(text: string, boundary = /[.?!,;:]\s+|\n| (?:and|then|en) /): Action[] {
   return text.split(boundary).flatMap((clause) => {
     const opening = wordingOf(openingOf(clause).join(' '));
     const verb = verbsIn(opening).find(({ phrase }) => phraseOf(phrase)[0] === opening.stems[0]);

@@ -37,7 +37,12 @@ describe('binding routes to what is installed', () => {
 
   it('offers an agent that cannot edit, for a request that needs edits', async () => {
     const dispatch = await dispatcher(CREW);
-    for (const request of ['fix this XSS vulnerability', 'audit this for XSS and fix it']) {
+    for (const request of [
+      'fix this XSS vulnerability',
+      'audit this for XSS and fix it',
+      'audit this for XSS then patch it',
+      'sanitize this against the XSS vulnerability',
+    ]) {
       const { agent, suggested, reason, routes } = dispatch(request);
       assert.equal(routes[0]!.band, 'offered');
       assert.deepEqual([agent, suggested[0], reason], [null, 'heron', 'heron cannot edit files']);

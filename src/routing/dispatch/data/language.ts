@@ -6,7 +6,8 @@ export const VERBS = {
     maak, maken, voeg, toevoegen, implementeer, implementeren, ontwikkel, ontwerp, integreer, opzetten`,
   write: 'write, document, generate, draft, schrijf, schrijven, documenteer, genereer',
   change: `optimize, optimise, improve, refactor, redesign, rewrite, update, change, migrate, convert, rename,
-    remove, speed up, secure, configure, optimaliseer, optimaliseren, verbeter, verbeteren, herschrijf, wijzig,
+    remove, delete, replace, edit, modify, sanitize, harden, upgrade, clean up, vervang,
+    speed up, secure, configure, optimaliseer, optimaliseren, verbeter, verbeteren, herschrijf, wijzig,
     migreer, verwijder, versnel, beveilig, configureer`,
   repair: 'fix, repair, solve, resolve, patch, repareer, herstel, verhelp, fixen, oplossen, los',
   diagnose: 'debug, diagnose, investigate, troubleshoot, debuggen, onderzoek',
@@ -25,5 +26,11 @@ export const QUESTION_OPENERS = wordList(`
   what how why when where which who is are does should explain describe tell
   wat hoe waarom wanneer waar welk welke wie zijn leg vertel
 `);
+
+/** These open a question only where a question mark ends it: "do the migration" is a task. */
+export const YES_NO_OPENER =
+  /^(?:do|did|was|were|has|have|(?:can|could|will|would|kan)(?! (?:you|we|u|someone|somebody|je)\b))\b/;
+
+export const THANKS = wordList('thanks thank thx cheers bedankt dank');
 
 export const COURTESIES = wordList('hi hey hello hoi hallo ok okay so and then now please graag en dan');
