@@ -18,14 +18,15 @@ export const MEANING: Record<Decision['meaning'], string> = {
   failed: 'Matched by words alone: the embedding model could not be loaded. Install it again.',
 };
 
-export function loadSummary({ skills, action }: Decision, showsReasoning: boolean): string {
+export function loadSummary({ skills, action, dispatch }: Decision, showsReasoning: boolean): string {
   const describe = ({ name, cause, confidence, reason }: LoadedSkill): string => {
     if (cause !== 'matched')
       return `${name} (${cause === 'kept' || cause === 'pinned' || cause === 'follow-up' ? cause : reason})`;
     return `${name} (${confidence}%${showsReasoning ? `, ${reason}` : ''})`;
   };
-  const nothing = action === 'ask' ? 'Waiting for your choice' : 'No skill loaded';
-  return skills.length > 0 ? `Loaded ${skills.map(describe).join(', ')}` : nothing;
+  if (skills.length > 0) return `Loaded ${skills.map(describe).join(', ')}`;
+  if (action === 'ask') return 'Waiting for your choice';
+  return dispatch.orchestrate ? 'No skill loaded, bar any for sub-agents' : 'No skill loaded';
 }
 
 /** The line that ends every routed answer. */

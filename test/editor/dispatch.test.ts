@@ -110,7 +110,7 @@ describe('agent dispatch in the editor', () => {
         [['pr-review'], ['mcp_github_pull_request_read']],
       ],
     );
-    assert.match(answer, /2 of 3 steps done · failed: .+\s+The table and the screen fit/);
+    assert.match(answer, /2 of 3 steps done · failed: .+\s+The table and the screen fit[^]*for sub-agents/);
     const whole = await chat.unfolded();
     for (const part of [/The table is ready/, /The card is ready/, /Failed\..*The connection dropped/])
       assert.match(whole, part);
