@@ -71,9 +71,10 @@ function skillVerdict({ name, manualOnly, triggers }: Entry, decision: Decision)
   const lost = decision.conflicts.find(({ loser }) => loser === name);
   if (lost) {
     const scores = `${lost.loserScore} against ${lost.winnerScore}`;
+    const isPinned = decision.skills.some((skill) => skill.name === lost.winner && skill.cause === 'pinned');
     return verdict(
       `Not loaded: it lost a conflict with ${lost.winner}, ${scores} (${lost.reason}).`,
-      `${pin} A pin beats any score.`,
+      isPinned ? `Release ${lost.winner} with /unload ${lost.winner}.` : `${pin} A pin beats any score.`,
     );
   }
   if (decision.budget.steps.some((step) => step.name === name)) {

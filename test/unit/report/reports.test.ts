@@ -51,6 +51,18 @@ describe('the slash commands', () => {
   for (const [typed, expected] of Object.entries(expectations))
     it(typed, async () => assert.match(await session.command(typed), expected));
 
+  it('name a remedy in /why that can work', async () => {
+    const { route, command } = await routerOver({
+      ...triggered('origami', { conflicts: ['pottery'] }),
+      ...triggered('pottery'),
+      ...triggered('weaving', { negative_triggers: ['basket'] }),
+    });
+    await command('/load origami');
+    await route('pottery, and some basket weaving');
+    assert.match(await command('/why pottery'), /change that\n +Release origami with \/unload origami/);
+    assert.match(await command('/why weaving'), /change that\n +Leave those words out/);
+  });
+
   it('are sixteen, and suggest only each other', () => {
     assert.equal(Object.keys(SLASH_COMMANDS).length, 16);
     for (const name of Object.values(SLASH_COMMANDS).flatMap(({ next }) => next))
