@@ -97,6 +97,22 @@ export function routingTests(editor: () => Editor) {
       assert.doesNotMatch(editor().model.last.text, /redesign the button/);
     });
 
+    it('journals no request while the setting is off', async () => {
+      const store = (value?: boolean) =>
+        editor().evaluate(
+          (vscode, on) =>
+            vscode.workspace.getConfiguration('contextRouter').update('journal.storeRequests', on, true),
+          value,
+        );
+      await ask('good morning');
+      await store(false);
+      await ask('good evening');
+      await store(true);
+      await ask('good night');
+      const history = await ask('/history');
+      assert.deepEqual(history.match(/good \w+/g), ['good night', 'good morning']);
+    });
+
     it('keeps a pin until it is unloaded', async () => {
       await ask('/load release');
       assert.deepEqual(await skillsFor('good morning'), ['release']);
