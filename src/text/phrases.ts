@@ -1,5 +1,5 @@
 import { getOrCreate, lazy } from '../base/collections';
-import { phraseList, UNSTEMMED } from './wordLists';
+import { phraseList } from './wordLists';
 import { phraseOf } from './words';
 
 export interface PhraseHit<T> {
@@ -46,15 +46,6 @@ export class PhraseSet<T> {
     for (const { value } of this.find(stems)) counts.set(value, (counts.get(value) ?? 0) + 1);
     return [...counts].sort((a, b) => b[1] - a[1]).map(([value]) => value);
   }
-}
-
-/** False where only a look-alike of the phrase is in the text, such as "product" for "production". */
-export function isMeantIn(lowerCase: string, { phrase }: PhraseHit<unknown>): boolean {
-  const word = phrase.toLowerCase();
-  return (
-    !UNSTEMMED.has(word) ||
-    lowerCase.replaceAll('isation', 'ization').includes(word.replace('isation', 'ization'))
-  );
 }
 
 /** For a table of comma-separated phrases. It is stemmed on first use, which many commands never make. */

@@ -46,15 +46,6 @@ export const EVERYDAY_WORDS: readonly string[] = wordList(`
   word work write wrong year
 `);
 
-/** These share a stem with a word that means something else, as "exception" does with "except". */
-export const UNSTEMMED: ReadonlySet<string> = new Set(
-  wordList(`
-    accessibility accessible analytics animation authorization container documentation embedding exception
-    experiment locate organization performance production responsive secure users visualization visualisation
-    controleer documenteer genereer publiceer
-  `),
-);
-
 /** Short forms that developers type, with the words that authors write. */
 export const ABBREVIATIONS: ReadonlyMap<string, string[]> = new Map(
   phraseList(`

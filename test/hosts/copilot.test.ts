@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { launchersIn } from '../../src/hosts/setup/runtime';
 import { type ChatRequest, runCopilot, textOf } from '../support/copilot';
 import { GATED_FILES, runCli, turnsOf } from '../support/hooks';
 import { scratch, skill } from '../support/scratch';
@@ -86,6 +87,15 @@ describe('the real Copilot runtime, after setup', () => {
     const [request] = await runCopilot(place, 'triage the new issues', { args: ['--plugin-dir', plugin] });
     assert.match(textOf(request, 'user'), /Label each issue\./);
     assert.ok(!JSON.stringify(request).includes(FILLER));
+  });
+
+  it('finds the unlisted skills where the host has another data folder than the shell had', () => {
+    const { stdout } = spawnSync('sh', [launchersIn(place.folders.data).sh, 'list'], {
+      cwd: place.workspace,
+      env: { ...place.env, XDG_DATA_HOME: place.path('~/elsewhere') },
+      encoding: 'utf8',
+    });
+    assert.match(stdout, /triage/);
   });
 
   it('routes and serves the tools from the user’s own settings', async () => {

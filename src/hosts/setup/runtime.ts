@@ -1,5 +1,5 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { version } from '../../../package.json';
 import { quietly } from '../../base/errors';
@@ -44,7 +44,7 @@ export function installRuntime(source: string, dataFolder: string, node: string)
   for (const name of RUNTIME_FILES) put(join(target, name), readFileSync(join(source, name)));
 
   const { sh, cmd } = launchersIn(dataFolder);
-  put(sh, shLauncher(node, join(target, 'cli.js')));
+  put(sh, shLauncher(node, join(target, 'cli.js'), dirname(dataFolder)));
   chmodSync(sh, 0o755);
   put(cmd, cmdLauncher(node));
 }
@@ -69,11 +69,12 @@ export function powerShellQuoted(path: string): string {
   return `'${path.replace(/['\u2018-\u201B]/g, '$&$&')}'`;
 }
 
-function shLauncher(node: string, cli: string): string {
+/** A host that the desktop starts may lack the shell's XDG_DATA_HOME, and so miss set-up's record and the model. */
+function shLauncher(node: string, cli: string, dataHome: string): string {
   return `#!/bin/sh
 node=${shQuoted(node)}
 [ -x "$node" ] || node=node
-ELECTRON_RUN_AS_NODE=1 exec "$node" ${shQuoted(cli)} "$@"
+XDG_DATA_HOME=${shQuoted(dataHome)} ELECTRON_RUN_AS_NODE=1 exec "$node" ${shQuoted(cli)} "$@"
 `;
 }
 

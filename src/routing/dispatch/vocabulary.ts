@@ -1,7 +1,8 @@
 import { lazy } from '../../base/collections';
-import { isMeantIn, type PhraseHit, PhraseSet } from '../../text/phrases';
+import { type PhraseHit, PhraseSet } from '../../text/phrases';
 import { phraseList } from '../../text/wordLists';
 import { phraseOf } from '../../text/words';
+import { UNSTEMMED } from './data/language';
 
 /** A text in the two forms that matching needs. */
 export interface Wording {
@@ -22,7 +23,7 @@ export function vocabularyOf<T>(
 }
 
 export function hitsIn<T>(phrases: PhraseSet<T>, { stems, lowerCase }: Wording): PhraseHit<T>[] {
-  return phrases.find(stems).filter((hit) => isMeantIn(lowerCase, hit));
+  return phrases.find(stems).filter(({ phrase }) => !UNSTEMMED.has(phrase) || lowerCase.includes(phrase));
 }
 
 export function rowsOf<K extends string>(table: Readonly<Record<K, string>>): [K, string][] {
