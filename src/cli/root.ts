@@ -7,6 +7,8 @@ import { projectLocations } from '../registry/discovery/locations';
 const PROJECT_MARKS = ['.context-router.yml', '.context-router.yaml', '.git'];
 /** A package of a larger project may have one of these too, as for its CODEOWNERS. */
 const HOST_FOLDERS = ['.claude', '.github', '.agents', '.cursor', '.codex'];
+/** Enough for skills that are sorted into folders, and little enough for every hook to look. */
+const SKILL_DEPTH = 3;
 
 /** A folder that was named is taken as it is. */
 export function workspaceRootOf(cwd: string | undefined, home: string): string {
@@ -32,10 +34,16 @@ export function projectAround(start: string, home: string): string {
 /** A plain `skills` may be a folder of code, or part of a host's folder. */
 function holdsEntries(folder: string): boolean {
   if (HOST_FOLDERS.includes(basename(folder))) return false;
-  const holdsSkill = (path: string): boolean =>
-    quietly(() => readdirSync(path))?.some((name) => existsSync(join(path, name, 'SKILL.md'))) ?? false;
   return projectLocations(folder).some(({ path }) =>
-    path === join(folder, 'skills') ? holdsSkill(path) : existsSync(path),
+    path === join(folder, 'skills') ? holdsSkill(path, SKILL_DEPTH) : existsSync(path),
+  );
+}
+
+function holdsSkill(folder: string, depth: number): boolean {
+  const names = quietly(() => readdirSync(folder)) ?? [];
+  return (
+    names.includes('SKILL.md') ||
+    (depth > 0 && names.some((name) => holdsSkill(join(folder, name), depth - 1)))
   );
 }
 

@@ -9,7 +9,7 @@ describe('the project around a folder', () => {
     ['pkg/src', ['.git/HEAD', 'pkg/.context-router.yaml'], 'pkg'],
     ['.claude/skills/release', ['.claude/skills/release/SKILL.md'], '.'],
     ['pkg/src', ['.git/HEAD', 'pkg/.claude/skills/a/SKILL.md'], 'pkg'],
-    ['pkg', ['.git/HEAD', 'pkg/skills/a/SKILL.md'], 'pkg'],
+    ['pkg', ['.git/HEAD', 'pkg/skills/team/a/SKILL.md'], 'pkg'],
     ['src', ['.github/CODEOWNERS'], '.'],
     ['src', ['skills/release/SKILL.md'], '.'],
     ['~/notes/src', ['~/.git/HEAD', '~/notes/skills/a/SKILL.md'], '~/notes'],
