@@ -103,10 +103,11 @@ function configurer(config: Config): (entry: Entry) => void {
     entry.alwaysOn = entry.kind !== 'agent' && isAlwaysOn(entry);
     entry.manualOnly ||= isManualOnly(entry);
     // A rule for `plugin:name` is the most exact, so it comes first, and one for a glob last.
+    // A glob leaves agents out, since a tool for one widens its limits.
     const own = addressesOf(entry)
       .reverse()
       .flatMap((address) => rulesByName.get(address) ?? [])
-      .concat(globRules.filter(({ fits }) => fits(entry)).map(({ rule }) => rule));
+      .concat(globRules.filter(({ fits }) => entry.kind !== 'agent' && fits(entry)).map(({ rule }) => rule));
     if (own.length === 0) return;
     const rule = own.reduceRight(mergeOver<SkillRule>);
     entry.triggers = unique([...(rule.triggers ?? []), ...entry.triggers]);

@@ -18,9 +18,14 @@ export function choose(
   { choice, standing, toolbox, similarities }: RouteInput,
   signals: Signals,
 ): Chosen {
-  const dispatchTo = (chosenAgent?: string | null): Dispatched =>
-    dispatchRequest(catalog, signals, { chosenAgent, toolbox, similarities: similarities?.entries });
-  const dispatched = dispatchTo(choice.agent);
+  const dispatchTo = (earlierAgent?: string | null): Dispatched =>
+    dispatchRequest(catalog, signals, {
+      chosenAgent: choice.agent,
+      earlierAgent,
+      toolbox,
+      similarities: similarities?.entries,
+    });
+  const dispatched = dispatchTo();
   const selection = selectSkills(catalog, signals, {
     similarities: similarities?.entries,
     favouredPlugins: dispatched.plugins,
@@ -32,17 +37,17 @@ export function choose(
 
   const { previous } = standing;
   if (previous && followsUp(previous, signals, selection)) {
-    const keepsAgent =
-      choice.agent === undefined && previous.agent !== null && dispatched.dispatch.agent === null;
-    const own = keepsAgent ? asFollowUp(dispatchTo(previous.agent)) : dispatched;
-    return { dispatched: previous.routes ? along(own, previous.routes) : own, selection: settled, previous };
+    const own = dispatchTo(previous.agent);
+    // A route's tools pass the limits of its agent, which must not hold for another's.
+    const routes = [null, previous.agent].includes(own.dispatch.agent) ? previous.routes : undefined;
+    return { dispatched: routes ? along(own, routes) : own, selection: settled, previous };
   }
   // There is nothing to ask where the user has pinned one of the answers.
   const isAnswered = standing.pins.some(({ name }) => selection.options.includes(name));
   return { dispatched, selection: isAnswered ? settled : selection };
 }
 
-/** A stray word in "yes, use that version" may match a skill, but only a sure match ends the subject. */
+/** A stray word in "yes, with that version" may match a skill, but only a sure match ends the subject. */
 function followsUp(
   previous: NonNullable<Standing['previous']>,
   { summary, hasSubject }: Signals,
@@ -50,12 +55,6 @@ function followsUp(
 ): boolean {
   const isStray = !hasSubject && previous.skills.length > 0 && assumed.length === picks.length;
   return summary.followUp && (picks.length === 0 || isStray);
-}
-
-function asFollowUp(dispatched: Dispatched): Dispatched {
-  const { dispatch } = dispatched;
-  if (dispatch.agent === null) return dispatched;
-  return { ...dispatched, dispatch: { ...dispatch, reason: 'follow-up to the last turn' } };
 }
 
 function along(dispatched: Dispatched, { docs, notes, tools }: Brought): Dispatched {

@@ -2,9 +2,9 @@ import type { Conversation } from './conversation';
 
 type Question = NonNullable<Conversation['question']>;
 
-/** More words follow a mark. After a mere space, "a" is the article and a digit is a count. */
-const LETTER = /^(?:option|optie)?\s*\(?([a-z1-9])(?:\)?$|\s*[.):,!-]+\s*|(?<=[b-z])\s+)(.*)$/is;
-const COURTESY = /[,\s]+(?:please|pls|thanks|thank you|graag|bedankt)\W*$/i;
+/** Only a letter, a mark and a space lead on to more words: "1.5 seconds" and "B-tree" start new requests. */
+const LETTER = /^(?:(?:option|optie) ?)?\(?([a-z]|[1-9](?=\W?$))(?:[.):,!]{0,2}$|[.):,]\s(.*))/is;
+const COURTESY = /,? (?:please|pls|thanks|thank you|graag|bedankt)\W?$/i;
 const NONE = /^(?:none|neither|no|no skill|without a skill|nee|geen)(?: of (?:them|these|those))?\W*$/i;
 const ALL = /^(?:both|all|beide|allebei)(?: of them)?\W*$/i;
 
@@ -31,5 +31,5 @@ export function pickedBy(
   );
   if (position < 0) return undefined;
   const isLabel = NONE.test(rest) || rest === options[position];
-  return { skills: options.slice(position, position + 1), rest: isLabel ? '' : rest };
+  return { skills: options.slice(position, position + 1), rest: isLabel ? '' : rest.trim() };
 }

@@ -22,6 +22,8 @@ const PLURAL_ACRONYM = /^(\p{Lu}{2,})s$/u;
 const BRITISH_ENDING = /(?<=\w{2}(?:[lmnrt]i|ly))s(?=(?:e[drs]?|ing|ations?)$)/;
 /** The stemmer parts "simplify" from "simplification". */
 const SPLIT_FAMILY = /(?<=\w{3}if)i$/;
+/** The stemmer takes these for "product", "experience" and "organize". */
+const OWN_FAMILY = /^(?:production|experiment|organization)/;
 const LONGEST_WORD = 40;
 const MOST_REMEMBERED_TOKENS = 60_000;
 
@@ -87,9 +89,10 @@ function toWords(text: string): Word[] {
 function stemOf(word: string): string {
   if (word.length > LONGEST_WORD) return word.toLowerCase();
   if (stems.size >= MOST_REMEMBERED_TOKENS) stems.clear();
-  return getOrCreate(stems, word, () =>
-    stem(word.toLowerCase().replace(BRITISH_ENDING, 'z')).replace(SPLIT_FAMILY, ''),
-  );
+  return getOrCreate(stems, word, () => {
+    const spelling = word.toLowerCase().replace(BRITISH_ENDING, 'z');
+    return OWN_FAMILY.exec(spelling)?.[0] ?? stem(spelling).replace(SPLIT_FAMILY, '');
+  });
 }
 
 /**

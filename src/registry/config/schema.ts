@@ -31,7 +31,9 @@ const percent = number(0, 100);
 const tokens = wholeNumber(0);
 
 const skillRule = keys({
-  name: text.describe('A name or glob of discovered entries, or the name of the skill that skill_file adds.'),
+  name: text.describe(
+    'The name of a discovered entry, a glob of skills, or the name of the skill that skill_file adds.',
+  ),
   skill_file: path.describe('A Markdown file to add as a skill.').optional(),
   triggers: texts.describe('Words and phrases that are strong evidence for this skill.').optional(),
   negative_triggers: texts.describe('Words and phrases that rule this skill out.').optional(),

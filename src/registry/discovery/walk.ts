@@ -23,7 +23,7 @@ interface Child extends FoundFile {
 export const SKIPPED_FOLDERS: ReadonlySet<string> = new Set(['.git', 'node_modules']);
 /** Other dot folders, such as Codex's `.system`, hold skills that are in use. */
 const SET_ASIDE = /^\.(disabled|trash(es|-\d+)?|archived?|backups?|old)$/i;
-const HOST_INSTRUCTIONS = /^(CLAUDE|AGENTS|GEMINI)(\.\w+)?\.md$/;
+const HOST_INSTRUCTIONS = /^(CLAUDE|AGENTS|GEMINI)(\.local|\.override)?\.md$/;
 const BUNDLE_FOLDERS = new Set(['references', 'scripts', 'assets', 'templates', 'examples']);
 const DEAD_LINK = 'This link leads nowhere, or only to itself.';
 

@@ -12,7 +12,7 @@ import { entryFactsSchema } from './facts';
 import { type ParsedEntry, parseEntry } from './parse';
 
 /** A digest of what `parseEntry` makes of some samples. A test gives the new one when that changes. */
-export const CACHE_VERSION = '67a7d936b16a07fc414b';
+export const CACHE_VERSION = 'd2fc1ffb3ca87ebdc0e1';
 const MOST_WORKSPACES = 30;
 
 const recordSchema = z.object({

@@ -113,7 +113,7 @@ function unquoted(text: string): string {
 function isMisread(key: string, value: unknown, typed: string): boolean {
   if (value === null) return /^#\S/.test(typed);
   if (typeof value !== 'string') return true;
-  if (/^(&|!(?!!))/.test(typed) && value[0] !== typed[0]) return true;
+  if (key !== 'name' && /^(&|!(?!!))\S*\s+[^\s"'|>]/.test(typed) && value[0] !== typed[0]) return true;
   // No name holds "the # of rows", so there a spaced # does start a comment.
   const cut = key === 'name' ? /^ #\S/ : /^ #/;
   return value !== '' && typed.startsWith(value) && cut.test(typed.slice(value.length));

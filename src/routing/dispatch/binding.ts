@@ -28,7 +28,7 @@ const plainStems = lazy(() => new Set(phraseOf(PLAIN_NAME_WORDS)));
 /** The installed agent that fits the first role that any fits. `rust-debugger` fits only work in Rust. */
 export function agentFor(catalog: Catalog, roles: readonly Role[], task: Task): Entry | undefined {
   const isInPlay = (technology: string): boolean => task.technologies.includes(technology);
-  const isAble = ({ entry }: Binding): number => Number(!task.needsEdits || abilitiesOf(entry).has('edit'));
+  const isAble = ({ entry }: Binding): number => Number(isAbleTo(entry, task));
   const suits = ({ technologies }: Binding): number =>
     technologies.some(isInPlay) ? 2 : Number(technologies.length === 0);
   const contextOf = contextEvidence(catalog, task.files);
@@ -50,6 +50,10 @@ export function agentFor(catalog: Catalog, roles: readonly Role[], task: Task): 
     if (best) return best.entry;
   }
   return undefined;
+}
+
+export function isAbleTo(agent: Entry, { needsEdits }: Task): boolean {
+  return !needsEdits || abilitiesOf(agent).has('edit');
 }
 
 /** A skill that is named for the role and for nothing that the request leaves unsaid, such as a product. */

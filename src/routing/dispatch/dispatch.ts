@@ -8,11 +8,13 @@ import { gather, type Gathered, memoryFor, suggest } from './gather';
 import { byStanding, type Match, matchAgent, matchRoutes } from './matches';
 import { findRoutes } from './routes';
 import { readTask, type Task } from './task';
-import { byRoutes, byUser, nobody, type Verdict } from './verdict';
+import { byFollowUp, byRoutes, byUser, nobody, type Verdict } from './verdict';
 
 export interface DispatchContext {
   /** From a button: run this agent, or none, and do not orchestrate. */
   chosenAgent?: string | null;
+  /** The agent of the turn that this one follows up. */
+  earlierAgent?: string | null;
   toolbox: Toolbox;
   similarities?: Float32Array;
 }
@@ -32,7 +34,7 @@ export function dispatchRequest(catalog: Catalog, signals: Signals, context: Dis
   const direct = isAwake && !isSettled ? matchAgent(catalog, signals, task, context.similarities) : undefined;
   const matches = direct ? [...routed, direct].sort(byStanding) : routed;
 
-  const verdict = judge(catalog, task, matches, extent, context.chosenAgent);
+  const verdict = judge(catalog, task, matches, extent, context);
   const { docs, notes, ...gathered } = gather(catalog, task, matches, verdict);
   const { agent, orchestrate, reason, announcement } = verdict;
   const dispatch: Dispatch = {
@@ -56,7 +58,7 @@ function judge(
   task: Task,
   matches: readonly Match[],
   extent: Extent,
-  chosen?: string | null,
+  { chosenAgent: chosen, earlierAgent }: DispatchContext,
 ): Verdict {
   if (chosen === null) return nobody('you chose no agent');
   if (chosen !== undefined) {
@@ -66,7 +68,10 @@ function judge(
   if (catalog.config.dispatch.enabled === false) return nobody('dispatch is turned off in the config');
   const addressed = addressedAgent(catalog, task);
   if (addressed) return byUser(addressed, 'the request names it', matches);
-  return task.dismissal === undefined ? byRoutes(catalog, task, matches, extent) : nobody(task.dismissal);
+  const routed =
+    task.dismissal === undefined ? byRoutes(catalog, task, matches, extent) : nobody(task.dismissal);
+  const earlier = earlierAgent ? catalog.agent(earlierAgent) : undefined;
+  return earlier && routed.agent === null ? byFollowUp(earlier, task, matches) : routed;
 }
 
 function toRouteMatch(

@@ -53,7 +53,7 @@ export function matchAgent(
   const sharedWith = (agent: Entry): string[] =>
     words.filter(({ stem }) => claims.get(agent)?.has(stem)).map(({ text }) => text);
   const sharesEnough = (agent: Entry): boolean => sharedWith(agent).length >= DISPATCH.leastIntentWords;
-  const among = [...claims.keys()];
+  const among = [...claims.keys()].filter((agent) => !task.ruledOut.includes(agent));
   // Ranking reads the whole index, which most requests can be spared.
   if (!among.some((agent) => agent.triggers.length > 0 || sharesEnough(agent))) return undefined;
 

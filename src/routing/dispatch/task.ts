@@ -9,6 +9,7 @@ import { DISPATCH } from '../tuning';
 import { agentNames } from './addressed';
 import {
   type Action,
+  ANY_AGENT,
   COURTESIES,
   EDITING_ACTIONS,
   QUESTION_OPENERS,
@@ -50,8 +51,7 @@ export function readTask(catalog: Catalog, signals: Signals): Task {
     const [skip] = skipKeywords.find(phraseOf(ownText));
     if (skip) return `the request holds the skip keyword ${quoted(skip.phrase)}`;
     if (isPlainQuestion(wording.lowerCase.trim())) return 'the request is a plain question';
-    if (isThanks(wording.lowerCase)) return 'the request is a word of thanks';
-    if (summary.negated.some((span) => /\bagents?\b/i.test(span))) return 'the request asks for no agent';
+    if (!action && isThanks(wording.lowerCase)) return 'the request is a word of thanks';
     return action || words >= leastWords ? undefined : 'the request is short and has no action verb';
   };
   return {
@@ -79,15 +79,12 @@ function isPlainQuestion(text: string): boolean {
 }
 
 function isThanks(text: string): boolean {
-  return (
-    THANKS.includes(openingOf(text)[0] ?? '') &&
-    !/\b(?:but|still|maar)\b/.test(text) &&
-    leadingActions(text).length === 0
-  );
+  return THANKS.includes(openingOf(text)[0] ?? '') && !/\b(?:but|still|maar)\b/.test(text);
 }
 
-function ruledOutIn(catalog: Catalog, signals: Signals): Entry[] {
+function ruledOutIn(catalog: Catalog, signals: Signals): readonly Entry[] {
   if (catalog.agents.length === 0) return [];
+  if (signals.summary.negated.some((span) => ANY_AGENT.test(span))) return catalog.agents;
   const names = catalog.derive(agentNames);
   return [
     ...declarationsIn(catalog, signals).vetoes.keys(),

@@ -1,10 +1,9 @@
 import { counted, listed, quoted } from '../../base/wording';
 import type { Entry } from '../../registry/types';
-import { abilitiesOf } from '../abilities';
 import type { Catalog } from '../catalog';
 import type { Dispatch } from '../decision';
 import { DISPATCH } from '../tuning';
-import { agentFor } from './binding';
+import { agentFor, isAbleTo } from './binding';
 import { type Extent, needsConfirmation } from './complexity';
 import { COMPLEX_FEATURE } from './data/routes';
 import type { Match } from './matches';
@@ -30,6 +29,13 @@ export function byUser(agent: Entry, reason: string, matches: readonly Match[]):
   return { agent: agent.name, orchestrate: false, reason, primary };
 }
 
+/** The last turn's agent goes on, unless this request rules it out or needs what it cannot do. */
+export function byFollowUp(agent: Entry, task: Task, matches: readonly Match[]): Verdict {
+  if (task.ruledOut.includes(agent)) return nobody(`the request rules ${agent.name} out`);
+  if (!isAbleTo(agent, task)) return nobody(`${agent.name} cannot edit files`);
+  return byUser(agent, 'follow-up to the last turn', matches);
+}
+
 export function byRoutes(catalog: Catalog, task: Task, matches: readonly Match[], extent: Extent): Verdict {
   // A built-in route that nothing installed fits must not stand in another's way.
   const primary = matches.find(({ agent, route, band }) => band !== 'filtered' && (agent ?? route.rule));
@@ -37,7 +43,8 @@ export function byRoutes(catalog: Catalog, task: Task, matches: readonly Match[]
 }
 
 function toOrchestrator(catalog: Catalog, task: Task, { complexity, domains }: Extent): Verdict | undefined {
-  if (complexity !== 'complex' || catalog.agents.length === 0) return undefined;
+  if (complexity !== 'complex' || catalog.agents.every((agent) => task.ruledOut.includes(agent)))
+    return undefined;
   const named = catalog.derive(routeTable).find(({ name }) => name === COMPLEX_FEATURE)?.rule?.agent;
   if (named === null) return undefined;
   const coordinator = (named ? catalog.agent(named) : undefined) ?? agentFor(catalog, ['coordinator'], task);
@@ -55,7 +62,7 @@ function toRoute(catalog: Catalog, task: Task, match: Match | undefined, { compl
   if (band === 'offered')
     return offer(`${agent.name} fits at ${confidence}%, too little to go ahead unasked`);
   if (agent.manualOnly) return offer(`${agent.name} runs only on your word`);
-  if (task.needsEdits && !abilitiesOf(agent).has('edit')) return offer(`${agent.name} cannot edit files`);
+  if (!isAbleTo(agent, task)) return offer(`${agent.name} cannot edit files`);
   if (needsConfirmation(catalog.config, complexity))
     return offer(`the config asks before a ${complexity} request is handed over`);
 

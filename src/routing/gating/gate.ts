@@ -106,13 +106,20 @@ export class Gate {
         this.exposing(tools, `assigned to ${name}`),
       ),
       ...this.exposing(routeTools, 'assigned by the route'),
-      ...this.exposingLive(isCarried ? (carried?.tools ?? []) : [], 'follow-up to the last turn'),
     ];
     const rankOf = ({ name }: Exposure): number => this.ranks.get(name) ?? this.ranks.size;
     assigned.sort((a, b) => rankOf(a) - rankOf(b));
-    // A follow-up has what its skills name already, but its own words may call for more.
+    const again = this.exposingLive(
+      isCarried ? (carried?.tools ?? []) : [],
+      'follow-up to the last turn',
+    ).filter(({ name }) => !assigned.some((tool) => tool.name === name));
+    // A follow-up has what its skills name already. What its own words call for takes the place of older tools.
     const suggested = this.mode === 'ranked' ? this.suggestedFor(isCarried ? [] : skills) : [];
-    const allowed = [...assigned, ...suggested].filter((tool) => this.isAllowedForAgent(tool));
+    const unassigned = uniqueBy([...suggested, ...again], ({ name }) => name).slice(
+      0,
+      Math.max(GATING.mostRanked, again.length),
+    );
+    const allowed = [...assigned, ...unassigned].filter((tool) => this.isAllowedForAgent(tool));
     return uniqueBy(
       [...this.exposingLive(attached, 'attached to the request'), ...allowed],
       ({ name }) => name,

@@ -2,7 +2,7 @@ import { getOrCreate, groupBy, unique } from '../../base/collections';
 import { quoted } from '../../base/wording';
 import { addressesOf, bareName } from '../../registry/names';
 import type { Entry } from '../../registry/types';
-import { isMeantIn, type PhraseHit, PhraseSet } from '../../text/phrases';
+import { type PhraseHit, PhraseSet } from '../../text/phrases';
 import { phraseOf } from '../../text/words';
 import type { Catalog } from '../catalog';
 import type { Evidence } from '../decision';
@@ -47,7 +47,7 @@ export function declarationsIn(
       ...phrases.find(stems),
       ...phrases.find(allStems).filter((hit) => spansGaps(hit) && !ruledOut.includes(hit)),
       ...phrases.find(opening).filter(opensRequest),
-    ]).filter((hit) => isMeantIn(ownText.toLowerCase(), hit));
+    ]);
   };
   const found = groupBy(find(triggers), ({ value }) => value);
   // A longer trigger that holds a negative one is the exception to it.

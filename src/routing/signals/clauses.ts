@@ -8,16 +8,16 @@ const FORBIDDING = [
   String.raw`do not|don['’]?t|never|no need (?:to|for)|skip|let['’]?s not`,
   String.raw`(?:you|we) (?:should|must)(?: not|n['’]?t)`,
   String.raw`no(?= [\w ]{1,30}, (?:just|only)\b)`,
-  // To "avoid deadlocks" is a request's subject, but to "avoid deploying" as an afterthought is not.
-  String.raw`(?<=\S )avoid(?= \w+ing\b)`,
+  // To "avoid locking the table" is a request's subject, but a bare "and avoid deploying" is not.
+  String.raw`(?<=\S )avoid(?= \w+ing\s*(?:[,.;!]|$))`,
 ].join('|');
 /** An order not to do something opens its clause. "The tests don't pass" and "don't forget to" are none. */
 const PROHIBITION = String.raw`${CLAUSE_START}(?:${FORBIDDING})(?! (?:forget|know|understand|see|get|have|mind)\b)`;
 const EXCLUSION = String.raw`\b(?:without|instead of|rather than|(?<=(?:,|\bbut) )not(?! (?:sure|just|only)\b))`;
 const WORD = String.raw`(?: (?!(?:but|just|only|and|then|instead)\b)[\p{L}\p{N}][\p{L}\p{N}'’/+#-]*)`;
-/** Runs on past commas only through a list, as in "don't commit, push or deploy". */
-const REST_OF_CLAUSE = String.raw`${WORD}{1,6}(?:(?:,${WORD}){1,4},? n?or${WORD}{1,3})?`;
-const NEGATION = new RegExp(`(?:${PROHIBITION}|${EXCLUSION})(${REST_OF_CLAUSE})`, 'giu');
+/** A prohibition runs on through a list, as in "don't commit, push or deploy". */
+const LIST = String.raw`(?:(?:,${WORD}){1,4},? n?or${WORD}{1,3})?`;
+const NEGATION = new RegExp(`${PROHIBITION}(${WORD}{1,6}${LIST})|${EXCLUSION}(${WORD}{1,6})`, 'giu');
 const EMPHASIS = /(?<![\w*])(\*{1,2}|_{1,2})(\p{L}[\p{L}'’ ]{0,20})\1(?![\w*.])/gu;
 
 const JOINT =
@@ -28,10 +28,12 @@ const FURTHER_WISH = /^\W*(?:I|we) also (?:need|want)\b/i;
 
 export function splitNegations(text: string): { affirmed: string; negated: string[] } {
   const negated: string[] = [];
-  const affirmed = text.replace(EMPHASIS, '$2').replace(NEGATION, (_, span: string) => {
-    negated.push(span.trim());
-    return ',';
-  });
+  const affirmed = text
+    .replace(EMPHASIS, '$2')
+    .replace(NEGATION, (_, forbidden?: string, excluded?: string) => {
+      negated.push((forbidden ?? excluded ?? '').trim());
+      return ',';
+    });
   return { affirmed, negated };
 }
 

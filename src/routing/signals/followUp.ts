@@ -3,7 +3,9 @@ import { REQUEST } from '../tuning';
 import { actionVerbs, goAhead, pointingStems, smallTalk, technologiesIn } from './vocabulary';
 
 const POINTS_BACK = /\b(?:(?<!is )it|that|them|those|one|ones|same|also|too|instead)\b/i;
-const SAYS_YES = /^\W*(?:yes|yeah|yep|ja|go ahead|ga door|doe maar)\b/i;
+/** One sentence that agrees and adds a detail. "Yes. Now…" goes on to something else. */
+const AGREES_AND_ADDS =
+  /^(?:(?:yes|yeah|yep|go ahead)[, ]+){1,2}(?:and|but|with|in|on|for)\b(?![^]*[.:?!]\s+\S)/i;
 const INTRODUCES = /\b(?:an?|new)\b/i;
 const QUESTION = /^\W*(?:what|who|where|when|how|which|why|is|are|do|does)\b(?! (?:about|it|that)\b)/i;
 
@@ -16,7 +18,6 @@ export type Stance = 'courtesy' | 'follow-up' | 'fragment' | 'subject';
 export function stanceOf(text: string): Stance {
   const stems = phraseOf(text);
   if (stems.length === 0) return 'courtesy';
-  if (SAYS_YES.test(text)) return 'follow-up';
   const pleasantries = smallTalk().find(stems);
   const polite = new Set(pleasantries.flatMap(({ phrase }) => phraseOf(phrase)));
   const subjects = wordsOf(text).filter(
@@ -32,9 +33,11 @@ export function stanceOf(text: string): Stance {
   if (pleasantries.length > 0 && !hasVerb && !agrees && !points)
     return subjects.length === 0 ? 'courtesy' : 'subject';
   if (stems.length > REQUEST.followUpWords) return 'subject';
+  if (AGREES_AND_ADDS.test(text)) return 'follow-up';
   const isQuestion = QUESTION.test(text) && stems.length > 2;
   const standsAlone = isQuestion || (hasVerb && INTRODUCES.test(text));
   if (subjects.length === 0) return leansBack || !standsAlone ? 'follow-up' : 'subject';
+  if (isQuestion && !/^\W*why\b/i.test(text)) return 'subject';
   const isBareAnswer = stems.length <= REQUEST.answerWords && !hasVerb && !isQuestion;
   const addsOneThing = leansBack && subjects.length === 1 && technologiesIn(stems).length === 0;
   return isBareAnswer || addsOneThing ? 'fragment' : 'subject';

@@ -144,7 +144,7 @@ describe('a question', () => {
 
   it('keeps the words that follow a letter', async () => {
     const { begin, options } = await asked();
-    const { request, decision } = await begin('b and be quick');
+    const { request, decision } = await begin('b, and be quick');
     assert.deepEqual(
       [request.text, loadedIn(decision)],
       ['help me with the vase\nand be quick', [options[1]]],
@@ -163,7 +163,14 @@ describe('a question', () => {
 
   it('is dropped on a new subject', async () => {
     const { begin, route } = await asked();
-    assert.equal((await begin('a recipe for lentil soup')).resumed, false);
+    for (const text of [
+      'a recipe for lentil soup',
+      'B-trees are slow',
+      '1.5 seconds is slow',
+      '1. boil lentils',
+      'C code crashes',
+    ])
+      assert.equal((await begin(text)).resumed, false, text);
     assert.deepEqual(loadedIn(await route('fold some origami')), ['origami']);
     assert.equal((await begin('A')).resumed, false);
   });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { stringify } from 'yaml';
-import { agentFile } from '../../support/agents';
+import { agentFile, CREW } from '../../support/agents';
 import { loadedIn, mcpTool, routerOver, triggered } from '../../support/router';
 import { skillFile } from '../routing/dispatching';
 
@@ -59,6 +59,36 @@ describe('a follow-up', () => {
     await route('origami');
     assert.deepEqual(loadedIn(await route('yes, in the old kiln by the river')), ['origami']);
     assert.deepEqual(loadedIn(await route('yes, and then some weaving')), ['weaving']);
+  });
+
+  it('leaves an agent that it rules out, or that cannot make its edits', async () => {
+    const { route } = await routerOver(CREW);
+    const agentAfter = async (first: string, second: string) => {
+      assert.notEqual((await route(first)).dispatch.agent, null);
+      return (await route(second)).dispatch.agent;
+    };
+    assert.equal(await agentAfter('audit this for XSS', 'go on'), 'heron');
+    assert.equal(await agentAfter('audit this for XSS', 'fix it'), null);
+    assert.equal(await agentAfter('fix this crash', "yes, but don't use magpie"), null);
+    assert.equal(await agentAfter('fix this crash', 'do it again without agents'), null);
+  });
+
+  it('does not hand a route’s tools to another agent', async () => {
+    const { route } = await routerOver({ ...BILLING, ...CREW }, { tools: [mcpTool('mcp_till_refund')] });
+    await route('fix the invoice total');
+    const { signals, dispatch, tools } = await route('yes, and audit it for XSS');
+    assert.deepEqual([signals.followUp, dispatch.agent, tools], [true, 'heron', []]);
+  });
+
+  it('does not pile up ranked tools', async () => {
+    const topics = ['weather', 'stock', 'calendar'];
+    const tools = topics.flatMap((topic) =>
+      [...'bcdfghjk'].map((letter) => mcpTool(`mcp_${topic}_${letter}x`, `Gets ${topic} figures.`)),
+    );
+    const { route } = await routerOver({}, { tools });
+    await route('get the weather');
+    const { signals, tools: exposed } = await route('yes, also the stock');
+    assert.deepEqual([signals.followUp, exposed.length, exposed[0]], [true, 8, 'mcp_stock_bx']);
   });
 
   it('gets the tools that its own words call for', async () => {

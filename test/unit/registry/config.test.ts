@@ -199,11 +199,12 @@ manual_only: release`,
     ]);
   });
 
-  it('apply a rule to each entry that its glob matches, and report a glob or a server that does nothing', async () => {
+  it('apply a rule to each skill that its glob matches, and report a glob or a server that does nothing', async () => {
     const place = scratch({
       'skills/release/SKILL.md': skill('release', 'Ships.'),
       'skills/review/SKILL.md': skill('review', 'Reads.'),
       'skills/legacy/SKILL.md': skill('legacy', 'Old.'),
+      '.claude/agents/relay.md': skill('relay', 'Passes on.'),
       '.mcp.json': { mcpServers: { github: {} } },
       [CONFIG]: `skills: [{name: "re*", unload_after: session}, {name: review, unload_after: never}]
 mcp_tools: {"rel*": [github/*], "pr-*": [github]}
@@ -213,7 +214,7 @@ exclude: [legacy, legasy]`,
     const registry = await place.scan();
     assert.deepEqual(
       registry.entries.map(({ lifetime, tools }) => [lifetime, ...tools]),
-      [['session', 'github/*'], ['never']],
+      [['single-use'], ['session', 'github/*'], ['never']],
     );
     assert.deepEqual(problemsIn(registry, place), [
       `warning ${CONFIG}:2 No entry matches “pr-*”.`,

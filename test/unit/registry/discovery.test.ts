@@ -22,10 +22,11 @@ describe('discovery', () => {
       'skills/.Trash/binned/SKILL.md': text('binned'),
       '~/.codex/skills/.system/installer/SKILL.md': text('installer'),
       '.claude/agents/CLAUDE.md': 'How to write agents.',
+      '.github/agents/GEMINI.agent.md': text('twin'),
       '.claude/commands/agents.md': 'List the agents.',
       '.github/agents/ruff.toml': 'line-length = 100',
     });
-    assert.deepEqual([namesIn(registry), registry.diagnostics], [['agents', 'installer'], []]);
+    assert.deepEqual([namesIn(registry), registry.diagnostics], [['agents', 'installer', 'twin'], []]);
   });
 
   it('names a command by its file, and by its folder too where files share a name', async () => {

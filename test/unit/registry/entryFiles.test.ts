@@ -36,6 +36,7 @@ describe('an entry file', () => {
     ['"Keeps notes" # for now', 'Keeps notes'],
     ['!important rules', '!important rules'],
     ['&nbsp and other entities', '&nbsp and other entities'],
+    ['&d "Keeps notes"', 'Keeps notes'],
     ['[Beta] Keeps notes', '[Beta] Keeps notes'],
     ['"Quoted" at the start', '"Quoted" at the start'],
     ['"Reads C:\\Users\\notes"', 'Reads C:\\Users\\notes'],

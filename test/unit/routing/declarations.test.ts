@@ -16,11 +16,17 @@ describe('what a request declares', () => {
   });
 
   it('tells a trigger from another word of the same stem', async () => {
-    const { select } = await triggeredBy('Experiment', 'organization');
+    const { select } = await triggeredBy('Experiment', 'organization', 'secure');
     const fires = (text: string) =>
       select(text).candidates.some(({ evidence }) => evidence.some(({ signal }) => /trigger/.test(signal)));
-    const texts = ['two experiments', 'our organisation', 'the user experience', 'organize my files'];
-    assert.deepEqual(texts.map(fires), [true, true, false, false]);
+    const texts = [
+      'two experiments',
+      'our organisation',
+      'securing it',
+      'the user experience',
+      'organize my files',
+    ];
+    assert.deepEqual(texts.map(fires), [true, true, true, false, false]);
   });
 
   it('takes every skill of a list as asked for', async () => {

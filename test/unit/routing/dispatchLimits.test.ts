@@ -22,6 +22,16 @@ describe('what keeps an agent out', () => {
     );
   });
 
+  it('is none of the ways to ask nicely, nor a user agent', async () => {
+    const dispatch = await dispatcher(CREW);
+    for (const text of [
+      'Thanks! Can you debug the crash in the parser?',
+      'The parser crashes with an exception. Can anyone debug it?',
+      'debug the crash on requests without a user agent header',
+    ])
+      assert.equal(dispatch(text).agent, 'magpie', text);
+  });
+
   it('is a negative trigger, on a built-in route and on the user’s', async () => {
     const files = agentFile('debugger', 'Finds bugs.', { negative_triggers: ['error message'] });
     const routes = { wording: { triggers: ['typo'], agent: 'debugger' } };

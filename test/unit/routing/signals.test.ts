@@ -41,7 +41,8 @@ describe('signals', () => {
     ['review it and avoid deploying', ['deploying']],
     ['do **not** deploy, review it', ['deploy']],
     ["Please:\n* review it\n* don't deploy", ['deploy']],
-    ['avoid leaking memory', []],
+    ['Please avoid locking the table', []],
+    ['Without downtime, deploy or roll back', ['downtime']],
     ["the tests don't pass", []],
     ["don't forget to deploy", []],
     ["I don't understand the migration", []],
@@ -108,7 +109,7 @@ describe('signals', () => {
     it(`takes “${text}” for a follow-up`, () => assert.equal(read(text).summary.followUp, true));
 
   const others =
-    '|🎉|thanks!|ok thanks|hello|how are you?|what is the capital of France?|what time is it?|tell me a joke|deploy the app|now write a poem about the sea|rewrite it in Rust|write a function';
+    '|🎉|thanks!|ok thanks|hello|how are you?|what is the capital of France?|what time is it?|tell me a joke|deploy the app|now write a poem about the sea|rewrite it in Rust|write a function|Yes. Now rename foo to bar in the parser|Yeah, different topic: what is the capital of Peru?|What is that smell?';
   for (const text of others.split('|'))
     it(`takes “${text}” for no follow-up`, () => assert.equal(read(text).summary.followUp, false));
 

@@ -27,10 +27,22 @@ export const QUESTION_OPENERS = wordList(`
   wat hoe waarom wanneer waar welk welke wie zijn leg vertel
 `);
 
-/** These open a question only where a question mark ends it: "do the migration" is a task. */
+/** These open a question where a question mark ends it. "Do a review" and "can anyone…" are tasks. */
 export const YES_NO_OPENER =
-  /^(?:do|did|was|were|has|have|(?:can|could|will|would|kan)(?! (?:you|we|u|someone|somebody|je)\b))\b/;
+  /^(?:did|was|were|has|(?:do|have) (?:i|we|you|they)|(?:can|could|will|would) (?:the|this|that|it|these|they))\b/;
+
+/** What follows "don't" or "without" to keep every agent out. A "user agent" is none. */
+export const ANY_AGENT = /^(?:(?:use|using|run|dispatch) )?(?:(?:an?|any|the) )?(?:sub-?)?agents?\b/i;
 
 export const THANKS = wordList('thanks thank thx cheers bedankt dank');
 
 export const COURTESIES = wordList('hi hey hello hoi hallo ok okay so and then now please graag en dan');
+
+/** These share a stem with a word that means something else, as "exception" does with "except". */
+export const UNSTEMMED = new Set(
+  wordList(`
+    accessibility accessible analytics animation authorization container documentation embedding exception
+    locate performance responsive secure users visualization visualisation
+    controleer documenteer genereer publiceer
+  `),
+);
