@@ -14,11 +14,13 @@ const FORBIDDING = [
 /** An order not to do something opens its clause. "The tests don't pass" and "don't forget to" are none. */
 const PROHIBITION = String.raw`${CLAUSE_START}(?:${FORBIDDING})(?! (?:forget|know|understand|see|get|have|mind)\b)`;
 const EXCLUSION = String.raw`\b(?:without|instead of|rather than|(?<=(?:,|\bbut) )not(?! (?:sure|just|only)\b))`;
-const WORD = String.raw`(?: (?!(?:but|just|only|and|then|instead)\b)[\p{L}\p{N}][\p{L}\p{N}'’/+#-]*)`;
+/** Unicode's own classes would take several milliseconds to compile, in every hook. */
+const LETTERS = String.raw`a-z\d\u00C0-\u024F`;
+const WORD = String.raw`(?: (?!(?:but|just|only|and|then|instead)\b)[${LETTERS}][${LETTERS}'’/+#-]*)`;
 /** A prohibition runs on through a list, as in "don't commit, push or deploy". */
 const LIST = String.raw`(?:(?:,${WORD}){1,4},? n?or${WORD}{1,3})?`;
-const NEGATION = new RegExp(`${PROHIBITION}(${WORD}{1,6}${LIST})|${EXCLUSION}(${WORD}{1,6})`, 'giu');
-const EMPHASIS = /(?<![\w*])(\*{1,2}|_{1,2})(\p{L}[\p{L}'’ ]{0,20})\1(?![\w*.])/gu;
+const NEGATION = new RegExp(`${PROHIBITION}(${WORD}{1,6}${LIST})|${EXCLUSION}(${WORD}{1,6})`, 'gi');
+const EMPHASIS = /(?<![\w*])(\*{1,2}|_{1,2})([a-z][a-z'’ ]{0,20})\1(?![\w*.])/gi;
 
 const JOINT =
   /((?:[,;]|(?<!\b(?:I|we))\s(?:and|then|also|plus|en|&)\b)(?:\s+(?:and|then|also|please)\b)*\s+)/i;
