@@ -36,8 +36,8 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
       if (options.batch && (words.length > 0 || options.session !== undefined))
         command.error('error: --batch takes no request and no --session');
       if (!options.batch && words.length === 0) command.error('error: give a request, or --batch');
-      const { route, routeBatch } = await import('./commands/route');
-      await (options.batch ? routeBatch(options) : route(words.join(' '), options));
+      if (options.batch) await (await import('./commands/routeBatch')).routeBatch(options);
+      else await (await import('./commands/route')).route(words.join(' '), options);
     });
 
   withData('list', 'list the usable skills, agents and commands').action(

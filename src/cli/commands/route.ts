@@ -1,10 +1,5 @@
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { createInterface } from 'node:readline';
-import { Readable } from 'node:stream';
-import { TextDecoder } from 'node:util';
-import * as z from 'zod';
 import { withForwardSlashes } from '../../base/paths';
 import { explanation, fullLog } from '../../report/log';
 import { toPlainText } from '../../report/render';
@@ -19,8 +14,6 @@ export interface RouteOptions extends CommonOptions {
   explain?: boolean;
   batch?: boolean;
 }
-
-const batchLineSchema = z.object({ query: z.string() });
 
 export function route(text: string, options: RouteOptions): Promise<void> {
   const tools = readToolsFile(options.tools);
@@ -37,49 +30,8 @@ export function route(text: string, options: RouteOptions): Promise<void> {
   });
 }
 
-/** A line that cannot be read is answered with an error, so that every answer stays beside its request. */
-export function routeBatch(options: RouteOptions): Promise<void> {
-  const tools = readToolsFile(options.tools);
-  return withWorkspace(options, async ({ root, router, catalog }) => {
-    (await catalog()).registry.notices.forEach((notice) => say(notice));
-    const files = filesIn(root, options);
-    let lineNumber = 0;
-    const input = Readable.from(decoded(process.stdin));
-    for await (const line of createInterface({ input, crlfDelay: Infinity })) {
-      lineNumber++;
-      if (line.trim() === '') continue;
-      const text = queryIn(line);
-      if (text !== undefined) {
-        printJson(await router.preview({ request: { text, files }, tools }));
-        continue;
-      }
-      const error = `Line ${lineNumber} is not of the form {"query": "…"}.`;
-      say(error);
-      printJson({ error });
-      process.exitCode = 1;
-    }
-  });
-}
-
-/** Windows PowerShell redirects in UTF-16. Each line is answered as it arrives, so this cannot wait for the end. */
-async function* decoded(chunks: AsyncIterable<Uint8Array>): AsyncIterable<string> {
-  let decoder: TextDecoder | undefined;
-  for await (const chunk of chunks) {
-    decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8');
-    yield decoder.decode(chunk, { stream: true });
-  }
-}
-
-function queryIn(line: string): string | undefined {
-  try {
-    return batchLineSchema.parse(JSON.parse(line.trim())).query;
-  } catch {
-    return undefined;
-  }
-}
-
 /** A path is taken from the current folder where it exists there, and otherwise from the workspace. */
-function filesIn(root: string, { file = [] }: RouteOptions): string[] {
+export function filesIn(root: string, { file = [] }: RouteOptions): string[] {
   const located = file
     .map(withForwardSlashes)
     .map((path) => (existsSync(path) ? resolve(path) : resolve(root, path)));
