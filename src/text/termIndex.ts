@@ -1,4 +1,4 @@
-import { pairTerm, wordsOf } from './words';
+import { pairTerm, wordReader } from './words';
 
 /**
  * `usage` is what says when to use a document: headings, tags and "when to use" sections.
@@ -11,6 +11,8 @@ const COUNT_BITS = 6;
 const MOST_COUNTED = 2 ** COUNT_BITS - 1;
 /** Few enough buckets that filling them stays inside the processor’s cache. */
 const BUCKET_BITS = 10;
+/** Enough for the vocabulary of several hundred skills. */
+const wordsOf = wordReader(60_000);
 
 /** One document: each field's length, then pairs of a term and its counts in all fields, packed. */
 export type DocumentTerms = Uint32Array;

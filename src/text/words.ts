@@ -25,19 +25,26 @@ const SPLIT_FAMILY = /(?<=\w{3}if)i$/;
 /** The stemmer takes these for "product", "experience" and "organize". */
 const OWN_FAMILY = /^(?:production|experiment|organization)/;
 const LONGEST_WORD = 40;
-const MOST_REMEMBERED_TOKENS = 60_000;
+/** Requests bring new words without end, so few of theirs are remembered. */
+const MOST_RECENT_WORDS = 2_000;
 
 const stems = new Map<string, string>();
 const everydayStems = new Set(EVERYDAY_WORDS.map(stemOf));
-const remembered = new Map<string, readonly Word[]>();
 
 /** The meaningful words of a text, in order. An identifier counts whole and in its parts. */
-export function wordsOf(text: string): Word[] {
-  const words: Word[] = [];
-  for (const token of fold(text).match(TOKEN) ?? []) {
-    for (const word of wordsOfToken(token)) words.push(word);
-  }
-  return words;
+export const wordsOf = wordReader(MOST_RECENT_WORDS);
+
+/** A `wordsOf` that remembers this many tokens, since stemming is slow and texts repeat their words. */
+export function wordReader(mostRemembered: number): (text: string) => Word[] {
+  const remembered = new Map<string, readonly Word[]>();
+  return (text) => {
+    const words: Word[] = [];
+    for (const token of fold(text).match(TOKEN) ?? []) {
+      if (remembered.size >= mostRemembered) remembered.clear();
+      for (const word of getOrCreate(remembered, token, () => wordsOfToken(token))) words.push(word);
+    }
+    return words;
+  };
 }
 
 /** Every word of a text as a stem, stop words too, for matching whole phrases such as `c++` and `.net`. */
@@ -52,14 +59,8 @@ export function pairTerm(first: Word, second: Word): number {
   return Math.imul(first.stemTerm + second.stemTerm, 0x9e3779b1) >>> 0;
 }
 
-function wordsOfToken(token: string): readonly Word[] {
-  let words = remembered.get(token);
-  if (!words) {
-    if (remembered.size >= MOST_REMEMBERED_TOKENS) remembered.clear();
-    words = token.length > LONGEST_WORD ? [] : splitIdentifier(token).filter(isMeaningful).flatMap(toWords);
-    remembered.set(token, words);
-  }
-  return words;
+function wordsOfToken(token: string): Word[] {
+  return token.length > LONGEST_WORD ? [] : splitIdentifier(token).filter(isMeaningful).flatMap(toWords);
 }
 
 function splitIdentifier(token: string): string[] {
@@ -88,7 +89,7 @@ function toWords(text: string): Word[] {
 
 function stemOf(word: string): string {
   if (word.length > LONGEST_WORD) return word.toLowerCase();
-  if (stems.size >= MOST_REMEMBERED_TOKENS) stems.clear();
+  if (stems.size >= MOST_RECENT_WORDS) stems.clear();
   return getOrCreate(stems, word, () => {
     const spelling = word.toLowerCase().replace(BRITISH_ENDING, 'z');
     return OWN_FAMILY.exec(spelling)?.[0] ?? stem(spelling).replace(SPLIT_FAMILY, '');
