@@ -2,9 +2,9 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { quietly, Refusal } from '../base/errors';
 import { realPathOf } from '../base/paths';
-import { projectLocations } from '../registry/discovery/locations';
+import { CONFIG_NAMES, projectLocations } from '../registry/discovery/locations';
 
-const PROJECT_MARKS = ['.context-router.yml', '.context-router.yaml', '.git'];
+const PROJECT_MARKS = [...CONFIG_NAMES, '.git'];
 /** A package of a larger project may have one of these too, as for its CODEOWNERS. */
 const HOST_FOLDERS = ['.claude', '.github', '.agents', '.cursor', '.codex'];
 /** Enough for skills that are sorted into folders, and little enough for every hook to look. */

@@ -5,6 +5,7 @@ import { messageOf, quietly } from '../../base/errors';
 import { readTextIfPresent, writeAtomically } from '../../base/files';
 import { digestOf } from '../../base/paths';
 import type { UserFolders } from '../../base/userFolders';
+import { CONFIG_NAMES } from '../discovery/locations';
 import type { ScanLog } from '../scanLog';
 import type { Registry } from '../types';
 import {
@@ -15,8 +16,6 @@ import {
   parseSmartRouterSettings,
 } from './parse';
 import { type Config, type ConfigFile, DEFAULT_CONFIG } from './schema';
-
-const CONFIG_NAMES = ['.context-router.yml', '.context-router.yaml'] as const;
 
 const OLDER_FILES = [
   ['.claude/smart-router.local.md', parseSmartRouterSettings],

@@ -10,6 +10,8 @@ export interface Location extends Origin {
   holdsToml?: boolean;
 }
 
+export const CONFIG_NAMES = ['.context-router.yml', '.context-router.yaml'] as const;
+
 const PROJECT_FOLDERS: Record<EntryKind, string[]> = {
   skill: ['skills', '.github/skills', '.agents/skills', '.claude/skills', '.cursor/skills', '.codex/skills'],
   agent: ['.github/agents', '.claude/agents', '.cursor/agents', '.codex/agents'],

@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../base/collections';
 import { countIn, FIELDS, postingsOf, type TermIndex } from '../../text/termIndex';
 import type { Word } from '../../text/words';
 import { BM25 } from '../tuning';
@@ -49,7 +50,7 @@ export function measure(index: TermIndex, query: Query, similarities?: Float32Ar
     lone: column(),
     meaning: similarities ?? column(),
   };
-  const scales = scalesOf(index);
+  const scales = getOrCreate(fieldScales, index, () => scalesOf(index));
   const words = query.words.map(({ word, weight }) => {
     const postings = postingsOf(index, word.stemTerm);
     return { word, postings, worth: weight * rarityOf(index, postings, word.everyday) };
@@ -142,8 +143,6 @@ function rarityOf({ filled }: TermIndex, postings: readonly number[], isEveryday
 
 /** What one occurrence counts for, by document and field. */
 function scalesOf(index: TermIndex): Float32Array {
-  const known = fieldScales.get(index);
-  if (known) return known;
   const scales = new Float32Array(index.lengths.length);
   BM25.fields.forEach(({ weight, lengthEffect }, field) => {
     let total = 0;
@@ -154,6 +153,5 @@ function scalesOf(index: TermIndex): Float32Array {
   });
   for (let at = 0; at < scales.length; at += FIELDS.length)
     scales[at + DESCRIPTION]! *= 1 + BM25.thinBody / (BM25.thinBody + index.lengths[at + BODY]!);
-  fieldScales.set(index, scales);
   return scales;
 }
