@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { unique } from '../base/collections';
+import { lazy, unique } from '../base/collections';
 import { messageOf } from '../base/errors';
 import { clipped, oneLine, quoted } from '../base/wording';
 import type { Entry } from '../registry/types';
@@ -166,11 +166,11 @@ export class Turn {
   end(outcome: TurnRecord['outcome']): TurnRecord {
     const { store, host, conversationId, conversation: before } = this.setting;
     const decision = this.current;
-    const stillKept = store.conversation(conversationId).kept.map(({ name }) => name);
+    const stillKept = lazy(() => store.conversation(conversationId).kept.map(({ name }) => name));
     // The sidebar and the palette can release a skill while the model is still at work.
     const after = before.kept
       .map(({ name }) => name)
-      .filter((name) => !stillKept.includes(name))
+      .filter((name) => !stillKept().includes(name))
       .reduce(afterUnload, afterTurn(before, decision, this.request.text));
     const displaced = before.kept.filter(({ name }) => !decision.skills.some((skill) => skill.name === name));
     const released = [...displaced, ...decision.skills.filter((skill) => !outlivesTurn(skill))];

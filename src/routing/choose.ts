@@ -37,7 +37,7 @@ export function choose(
 
   const { previous } = standing;
   if (previous && followsUp(previous, signals, selection)) {
-    const own = dispatchTo(previous.agent);
+    const own = previous.agent === null ? dispatched : dispatchTo(previous.agent);
     // A route's tools pass the limits of its agent, which must not hold for another's.
     const routes = [null, previous.agent].includes(own.dispatch.agent) ? previous.routes : undefined;
     return { dispatched: routes ? along(own, routes) : own, selection: settled, previous };

@@ -27,11 +27,24 @@ const NAME = String.raw`[\x60'"“]?([/$]?)(\w+(?:[-:.]\w+)*)[\x60'"”]?( (?:sk
 const AND = String.raw`(?:,? (?:and|en|&)|,) ${ARTICLE}`;
 /** A cue, and the list of names that follows it. */
 const INVOCATION = new RegExp(`(?:${CUE})(?=(${NAME}(?:${AND}${NAME}){0,8}))`, 'g');
+const LIST_JOINT = new RegExp(AND);
+const LIST_ITEM = new RegExp(NAME);
+
+type Source = Pick<Signals, 'text'> & Partial<Signals>;
+
+/** Dispatch, selection and the ranking of each part all ask, so a request is read once. */
+export function declarationsIn(catalog: Catalog, source: Source): Declarations {
+  return getOrCreate(catalog.derive(readSoFar), source, () => readDeclarations(catalog, source));
+}
+
+function readSoFar(): WeakMap<Source, Declarations> {
+  return new WeakMap();
+}
 
 /** A phrase that was learned from a request may hold its negated spans, links and pastes, which `text` lacks. */
-export function declarationsIn(
+function readDeclarations(
   catalog: Catalog,
-  { text, ownText = text, opening = [], summary }: Pick<Signals, 'text'> & Partial<Signals>,
+  { text, ownText = text, opening = [], summary }: Source,
 ): Declarations {
   const { triggers, vetoes } = catalog.derive(phraseSetsOf);
   const stems = phraseOf(text);
@@ -88,8 +101,8 @@ export function declaredEvidence(
 function namedIn(catalog: Catalog, text: string): Set<Entry> {
   const named = new Set<Entry>();
   for (const [, list = ''] of text.toLowerCase().matchAll(INVOCATION)) {
-    for (const item of list.split(new RegExp(AND))) {
-      const [, sigil, name = '', noun] = new RegExp(NAME).exec(item) ?? [];
+    for (const item of list.split(LIST_JOINT)) {
+      const [, sigil, name = '', noun] = LIST_ITEM.exec(item) ?? [];
       const entries =
         sigil || noun || /[-:_]/.test(name) ? catalog.derive(entriesByName).get(name) : undefined;
       if (!entries) break;
