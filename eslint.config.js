@@ -6,6 +6,7 @@ import ts from 'typescript-eslint';
 const LAYERS = [
   ['base'],
   ['text'],
+  ['lexicon'],
   ['registry', 'semantic'],
   ['routing'],
   ['session'],

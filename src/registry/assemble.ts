@@ -6,6 +6,7 @@ import { mergeOver } from './config/layers';
 import type { Config, SkillRule } from './config/schema';
 import type { Discovery, EntryFile } from './discovery/discover';
 import { type EntryFacts, weightOf } from './entries/facts';
+import { readTriggerTests } from './entries/triggerTests';
 import { addressesOf } from './names';
 import type { ScanLog } from './scanLog';
 import type { Entry } from './types';
@@ -35,7 +36,7 @@ export function assemble(
   const indexed: IndexedEntry[] = [];
   const excluded: Entry[] = [];
   for (const { file, facts, terms } of read) {
-    const entry = toEntry(file, facts);
+    const entry = toEntry(file, facts, log);
     const override = entry.kind === 'agent' ? undefined : skillOverrides[entry.name];
     if (isExcluded(entry)) {
       excluded.push(entry);
@@ -58,11 +59,12 @@ export function assemble(
   return { indexed, excluded };
 }
 
-function toEntry(file: EntryFile, facts: EntryFacts): Entry {
+function toEntry(file: EntryFile, facts: EntryFacts, log: ScanLog): Entry {
   const { kind, scope, owner, pluginRoot, realPath: path } = file;
   const { weight = weightOf(facts.tokens), lifetime = 'single-use' } = facts;
+  const tests = readTriggerTests({ path, name: facts.name }, log);
   // Several times quicker than a spread that is followed by more keys.
-  return Object.assign({ kind, path, scope, owner, pluginRoot, alwaysOn: false }, facts, {
+  return Object.assign({ kind, path, scope, owner, pluginRoot, alwaysOn: false }, facts, tests, {
     weight,
     lifetime,
   });
@@ -112,6 +114,8 @@ function configurer(config: Config): (entry: Entry) => void {
     const rule = own.reduceRight(mergeOver<SkillRule>);
     entry.triggers = unique([...(rule.triggers ?? []), ...entry.triggers]);
     entry.negativeTriggers = unique([...(rule.negative_triggers ?? []), ...entry.negativeTriggers]);
+    entry.examples = unique([...(rule.examples ?? []), ...entry.examples]);
+    entry.counterExamples = unique([...(rule.counter_examples ?? []), ...entry.counterExamples]);
     entry.conflicts = unique([...(rule.conflicts ?? []), ...entry.conflicts]);
     entry.tools = unique([...(rule.mcp_tools ?? []), ...entry.tools]);
     entry.declaredIntents = rule.intent_categories ?? entry.declaredIntents;

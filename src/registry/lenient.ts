@@ -88,6 +88,9 @@ export function list<T>(item: z.ZodType<T>): z.ZodType<T[]> {
 
 export const texts = list(text);
 
+/** Lone text is one item, commas and all. */
+export const sentences = z.preprocess((value: unknown): unknown => [value].flat(), z.array(text));
+
 /** A comma inside brackets belongs to its item, as in `*.{ts,tsx}`. */
 export function splitAtCommas(typed: string): string[] {
   return (typed.match(/(?:\([^()]*\)|\{[^{}]*\}|[^,])+/g) ?? []).filter((part) => part.trim());

@@ -1,16 +1,16 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { compareText, unique, uniqueBy } from '../base/collections';
-import { quietly } from '../base/errors';
 import { digestOf, realPathOf } from '../base/paths';
 import type { UserFolders } from '../base/userFolders';
 import { buildIndex } from '../text/termIndex';
 import { assemble, type ReadEntry } from './assemble';
+import { checkIdleKeys } from './config/idleKeys';
 import { mergeLayers, placesOf, readLayers } from './config/layers';
 import { checkReferences } from './config/references';
 import { discover, type Discovery, type HostSources } from './discovery/discover';
 import { EntryCache } from './entries/cache';
 import { ScanLog } from './scanLog';
+import { readStack } from './stack';
 import type { ProjectDoc, Registry } from './types';
 
 export interface ScanOptions {
@@ -68,6 +68,7 @@ export class Scanner {
     const docs = await this.readDocs(found, log);
     this.cache.save();
     checkReferences(layers, { ...found, entries, excluded }, log);
+    checkIdleKeys(layers, log);
     return {
       entries,
       index: buildIndex(indexed.map(({ terms }) => terms)),
@@ -77,7 +78,7 @@ export class Scanner {
       servers: found.servers,
       diagnostics: uniqueBy(log.diagnostics, ({ path, line, message }) => `${path} ${line} ${message}`),
       notices: log.notices,
-      projectFiles: this.roots.flatMap((root) => quietly(() => readdirSync(root).sort()) ?? []),
+      stack: readStack(this.roots, log),
       searched: found.searched,
       consulted: [...log.consulted],
     };

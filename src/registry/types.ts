@@ -1,6 +1,7 @@
 import type { TermIndex } from '../text/termIndex';
 import type { Config } from './config/schema';
 import type { EntryFacts } from './entries/facts';
+import type { Stack } from './stack';
 
 export type EntryKind = 'skill' | 'agent' | 'command';
 export type Scope = 'workspace' | 'personal' | 'plugin' | 'extension';
@@ -19,6 +20,9 @@ export interface Entry
   /** The real path, links resolved. */
   path: string;
   alwaysOn: boolean;
+  /** Requests that it is for and is not for: the config's, then those of its own trigger tests. */
+  examples: string[];
+  counterExamples: string[];
   /** The path of the entry that has this one's name. Routing never chooses a shadowed entry. */
   shadowedBy?: string;
 }
@@ -59,8 +63,7 @@ export interface Registry {
   diagnostics: Diagnostic[];
   /** What every routed turn must say: a broken config, an untrusted workspace. */
   notices: string[];
-  /** The names in the workspace's top folders, from which routing tells the kind of project. */
-  projectFiles: string[];
+  stack: Stack;
   /** Every folder that was searched for entries, whether or not it exists. */
   searched: string[];
   /** The files that were read or looked for, and the folders that were listed. A change calls for a new scan. */

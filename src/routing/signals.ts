@@ -1,7 +1,7 @@
 import { unique } from '../base/collections';
 import { LIMITS } from '../base/limits';
 import { clipped } from '../base/wording';
-import { intentsIn } from '../text/topics';
+import { intentsIn } from '../lexicon/intents';
 import { phraseOf } from '../text/words';
 import type { Decision } from './decision';
 import type { Request } from './input';

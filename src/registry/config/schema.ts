@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { LIMITS } from '../../base/limits';
 import { didYouMean, oneLine, quoted } from '../../base/wording';
-import { INTENTS } from '../../text/topics';
+import { INTENTS } from '../../lexicon/intents';
 import { LIFETIMES, WEIGHTS } from '../entries/facts';
-import { choice, flag, list, number, path, text, texts, wholeNumber } from '../lenient';
+import { choice, flag, list, number, path, sentences, text, texts, wholeNumber } from '../lenient';
 
 export const MODES = ['auto', 'ask', 'context'] as const;
 const COMPLEXITIES = ['simple', 'medium', 'high', 'complex'] as const;
@@ -37,6 +37,8 @@ const skillRule = keys({
   skill_file: path.describe('A Markdown file to add as a skill.').optional(),
   triggers: texts.describe('Words and phrases that are strong evidence for this skill.').optional(),
   negative_triggers: texts.describe('Words and phrases that rule this skill out.').optional(),
+  examples: sentences.describe('Requests that it is for. Similar ones match too.').optional(),
+  counter_examples: sentences.describe('Requests that it is not for.').optional(),
   intent_categories: list(choice(INTENTS)).describe('A request of this kind adds 20 points.').optional(),
   context_weight: choice(WEIGHTS)
     .describe('A label and tie-break. The budget uses measured tokens.')

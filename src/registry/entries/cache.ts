@@ -12,7 +12,7 @@ import { entryFactsSchema } from './facts';
 import { type ParsedEntry, parseEntry } from './parse';
 
 /** A digest of what `parseEntry` makes of some samples. A test gives the new one when that changes. */
-export const CACHE_VERSION = 'd2fc1ffb3ca87ebdc0e1';
+export const CACHE_VERSION = '2a3b0505cbc4dc50f98e';
 const MOST_WORKSPACES = 30;
 
 const recordSchema = z.object({

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { INTENTS } from '../../text/topics';
+import { INTENTS } from '../../lexicon/intents';
+import { purposeSchema } from '../../lexicon/purpose';
 
 export const WEIGHTS = ['minimal', 'light', 'medium', 'heavy'] as const;
 export const LIFETIMES = ['single-use', 'session', 'never'] as const;
@@ -13,7 +14,7 @@ export const entryFactsSchema = z.object({
   description: z.string(),
   /** The texts whose meaning stands for the entry's. */
   passages: names,
-  capability: z.string(),
+  ...purposeSchema.shape,
   tokens: z.number(),
   /** The tokens of level 1. */
   coreTokens: z.number(),
@@ -22,7 +23,6 @@ export const entryFactsSchema = z.object({
   triggers: names,
   negativeTriggers: names,
   declaredIntents: z.array(z.enum(INTENTS)),
-  inferredIntents: z.array(z.enum(INTENTS)),
   conflicts: names,
   paths: names,
   /** Assigned tools, as patterns. */

@@ -3,11 +3,11 @@ import { parse as parseToml, TomlError } from 'smol-toml';
 import * as z from 'zod';
 import { getOrCreate, isRecord, sumOf, unique } from '../../base/collections';
 import { clipped, figure, oneLine, quoted } from '../../base/wording';
+import { INTENTS } from '../../lexicon/intents';
+import { purposeOf } from '../../lexicon/purpose';
 import { firstParagraphOf, sectionsOf } from '../../text/markdown';
 import { type DocumentTerms, NO_TERMS, termsOf } from '../../text/termIndex';
 import type { TokenCounter } from '../../text/tokens';
-import { capabilityOf, INTENTS, intentsIn } from '../../text/topics';
-import { phraseOf } from '../../text/words';
 import { withoutEmpties } from '../documents';
 import { choice, flag, list, text, texts } from '../lenient';
 import type { EntryKind, Finding } from '../types';
@@ -86,7 +86,6 @@ export function parseEntry(
   );
   const measure = bySection(count);
   const tokens = measure(body);
-  const claims = phraseOf(search.fields.description.slice(0, LONGEST_DESCRIPTION));
 
   const warn = (key: string, message: string): number =>
     findings.push({ severity: 'warning', message, line: lineOf([key]) });
@@ -110,7 +109,7 @@ export function parseEntry(
     name,
     description,
     passages: search.passages,
-    capability: capabilityOf(phraseOf(name), claims),
+    ...purposeOf(name, search.fields.description.slice(0, LONGEST_DESCRIPTION)),
     tokens,
     coreTokens: measure(coreOf(description, body, sections)),
     weight: fields.context_weight,
@@ -118,7 +117,6 @@ export function parseEntry(
     triggers: fields.triggers ?? [],
     negativeTriggers: fields.negative_triggers ?? [],
     declaredIntents: fields.intent_categories ?? [],
-    inferredIntents: intentsIn(claims).slice(0, 2),
     conflicts: fields.conflicts ?? [],
     paths: fields.paths ?? [],
     tools: unique([fields.mcp_tools, fields['allowed-tools'], fields.tools].flatMap((tools) => tools ?? [])),

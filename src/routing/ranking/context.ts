@@ -70,7 +70,7 @@ export function namedTechnologiesOf(entry: Entry): string[] {
 }
 
 export function projectTechnologies({ registry }: Catalog): string[] {
-  return unique(registry.projectFiles.flatMap(technologiesOfFile));
+  return unique(registry.stack.flatMap(technologiesOfFile));
 }
 
 function compiledGlobs(): Map<string, (path: string) => boolean> {

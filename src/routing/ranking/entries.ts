@@ -1,7 +1,7 @@
 import { sumOf } from '../../base/collections';
 import { quoted } from '../../base/wording';
 import type { Entry } from '../../registry/types';
-import { intentsIn } from '../../text/topics';
+import { intentsIn } from '../../lexicon/intents';
 import type { Catalog } from '../catalog';
 import type { Candidate, Evidence } from '../decision';
 import type { Signals, Wording } from '../signals';

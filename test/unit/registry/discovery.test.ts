@@ -151,7 +151,7 @@ describe('discovery', () => {
     });
     const locations = [{ path: place.path('custom'), kind: 'skill', scope: 'workspace' } as const];
     const registry = await place.scan({ trusted: false, host: { locations, plugins: [], mcpFiles: [] } });
-    assert.deepEqual([namesIn(registry), registry.servers, registry.projectFiles], [['mine'], [], []]);
+    assert.deepEqual([namesIn(registry), registry.servers], [['mine'], []]);
     assert.match(registry.notices.join(), /not trusted/);
   });
 });

@@ -1,4 +1,4 @@
-import { lazyPhraseSet } from './phrases';
+import { lazyPhraseSet } from '../text/phrases';
 
 export const INTENTS = [
   'code-quality',
