@@ -1,8 +1,11 @@
-import { build } from 'esbuild';
 import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { installDependencies, ROOT } from './programs.js';
 
-process.chdir(join(import.meta.dirname, '..'));
+process.chdir(ROOT);
+// `npm install --global .` builds a clone without installing its dependencies.
+installDependencies();
+const { build } = await import('esbuild');
 
 const shared = {
   absWorkingDir: process.cwd(),
@@ -17,16 +20,19 @@ const TOKENIZER = 'gpt-tokenizer/encoding/cl100k_base';
 // CommonJS starts sooner than modules do. An `import()` still puts off running a module until it is needed.
 const commonJs = { ...forNode, format: 'cjs', supported: { 'dynamic-import': false } };
 const asCjs = { outExtension: { '.js': '.cjs' } };
-// The tokenizer is larger than all the rest, and most runs have nothing to count.
-const tokenizerApart = { alias: { [TOKENIZER]: './tokenizer.cjs' }, external: ['./tokenizer.cjs', 'vscode'] };
+// Each of these is about as large as all the rest, and most runs count nothing and download nothing.
+const librariesApart = {
+  alias: { [TOKENIZER]: './tokenizer.cjs', undici: './http.cjs' },
+  external: ['./tokenizer.cjs', './http.cjs', 'vscode'],
+};
 
 const bundles = [
   { ...commonJs, entryPoints: { cli: 'src/cli/launcher.ts' } },
-  { ...commonJs, ...asCjs, entryPoints: { tokenizer: TOKENIZER } },
+  { ...commonJs, ...asCjs, entryPoints: { tokenizer: TOKENIZER, http: 'undici' } },
   {
     ...commonJs,
     ...asCjs,
-    ...tokenizerApart,
+    ...librariesApart,
     entryPoints: {
       main: 'src/cli/main.ts',
       extension: 'src/extension.ts',

@@ -27,14 +27,24 @@ const WAYS: Record<string, () => string[] | Promise<string[]>> = {
     return routeWithInstalled(join(folder, readdirSync(folder)[0]!));
   },
   'a git URL (the last commit)': () => routeWithInstalled(`git+${pathToFileURL(REPOSITORY).href}#HEAD`),
+  'npm install --global . in a fresh clone'() {
+    const { workspace: clone, home: prefix } = scratch();
+    execFileSync('git', ['clone', '--quiet', REPOSITORY, clone]);
+    npm(clone, 'install', '--global', '--prefix', prefix, '.');
+    return routeWith(join(prefix, 'bin', 'context-router'));
+  },
 };
 
 /** npm keeps the developer's own settings, for the registry. The product gets a scratch home. */
 function routeWithInstalled(spec: string): string[] {
   const user = scratch({ 'package.json': { private: true } });
-  cpSync(EXAMPLE_WORKSPACE, user.workspace, { recursive: true });
   npm(user.workspace, 'install', '--no-audit', '--no-fund', spec);
-  const command = user.path('node_modules/.bin/context-router');
+  return routeWith(user.path('node_modules/.bin/context-router'));
+}
+
+function routeWith(command: string): string[] {
+  const user = scratch();
+  cpSync(EXAMPLE_WORKSPACE, user.workspace, { recursive: true });
   const output = execFileSync(command, ['route', '--json', REQUEST], { cwd: user.workspace, env: user.env });
   const decision = JSON.parse(output.toString()) as { skills: { name: string }[] };
   return decision.skills.map(({ name }) => name);

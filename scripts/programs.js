@@ -33,5 +33,6 @@ export function installDependencies() {
   const { devDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   if (Object.keys(devDependencies).every((name) => existsSync(join(ROOT, 'node_modules', name)))) return;
   console.error('Installing dependencies…');
-  mustRun('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
+  // Under `npm install --global .`, the outer npm hands its flag down in the environment.
+  mustRun('npm', ['ci', '--global=false', '--location=project', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
 }

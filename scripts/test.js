@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { missingPrograms } from '../test/support/editor/installation.js';
+import { missingHosts } from '../test/support/hosts/installation.js';
 import { installDependencies, onPath, ROOT, run } from './programs.js';
 
 const PASSED = { passed: 1, failed: 0 };
@@ -17,7 +18,7 @@ const CHECKS = {
   types: () => npmScript('typecheck'),
   build: () => npmScript('package', VSIX),
   unit: () => suite([MOCHA]),
-  hosts: () => suite(mochaOn('test/hosts/*.test.ts')),
+  hosts: () => inRealHosts(mochaOn('test/hosts/*.test.ts')),
   editor: () => inCodeServer(mochaOn('test/editor/*.test.ts')),
   'extension-host': () => {
     const launch = ['--import=tsx', 'test/extensionHost/launch.ts'];
@@ -47,6 +48,11 @@ async function suite(args) {
   return { passed, failed: total('failing') || (status === 0 && passed > 0 ? 0 : 1) };
 }
 
+/** The tests of a host that is not installed skip themselves. */
+function inRealHosts(args) {
+  return absentHosts.length > 0 && process.env.CI === 'true' ? FAILED : suite(args);
+}
+
 function inCodeServer(args) {
   if (missing.length === 0) return suite(args);
   console.log(['Not run. These tests need:', ...missing].join('\n- '));
@@ -54,6 +60,7 @@ function inCodeServer(args) {
 }
 
 const missing = missingPrograms();
+const absentHosts = missingHosts().map(({ title }) => title);
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !Object.hasOwn(CHECKS, name));
 if (unknown) {
@@ -74,6 +81,8 @@ const sum = (key) => results.reduce((total, result) => total + result[key], 0);
 const list = (label, chosen) =>
   chosen.length > 0 && console.log(`${label}: ${chosen.map(({ name }) => name).join(', ')}`);
 console.log();
+if (absentHosts.length > 0 && results.some(({ name }) => name === 'hosts'))
+  console.log(`Skipped: the tests in ${absentHosts.join(', ')}. To install: node test/support/hosts/provision.js`);
 list(
   'Not run (see above for what to install)',
   results.filter(({ passed, failed }) => passed + failed === 0),

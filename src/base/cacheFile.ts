@@ -37,7 +37,7 @@ export function writeCacheFile(path: string, header: unknown, numbers: readonly 
   bytes.writeUInt32LE(json.length + padding.length, 4);
   bytes.writeUInt32LE(crc32(bytes.subarray(4)), 0);
   // An unwritable cache costs the next start some time and nothing else.
-  quietly(() => writeAtomically(path, bytes));
+  quietly(() => writeAtomically(path, bytes, { isDisposable: true }));
 }
 
 export function newestFirst(folder: string): string[] {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { realpathSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 /** Also true of the folder itself. */
 export function isInside(folder: string, path: string): boolean {
@@ -15,6 +15,21 @@ export function realPathOf(path: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The real path of what may not exist yet. */
+export function withLinksResolved(path: string): string {
+  const existing = nearestExisting(path);
+  return join(realPathOf(existing) ?? existing, relative(existing, path));
+}
+
+export function nearestExisting(path: string): string {
+  return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
+}
+
+/** The nearest first. */
+export function selfAndAncestors(path: string): string[] {
+  return dirname(path) === path ? [path] : [path, ...selfAndAncestors(dirname(path))];
 }
 
 export function withForwardSlashes(path: string): string {

@@ -13,9 +13,20 @@ export interface UserFolders {
   model: string;
   claude: string;
   claudePlugins: string;
+  /** What an administrator installs for Claude Code. */
+  claudeManaged: string;
   copilot: string;
+  /** The skill folders that Copilot's environment adds. */
+  copilotSkills: string[];
   codex: string;
+  /** The folders of VS Code's own settings, for its stable and Insiders builds. */
+  editors: string[];
 }
+
+const MANAGED_CLAUDE_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+};
 
 /** Where set-up records what it has put into other programs' settings. */
 export function receiptsPathIn(dataFolder: string): string {
@@ -27,6 +38,10 @@ export function userFolders(): UserFolders {
   const own = envPaths('context-router', { suffix: '' });
   const named = (variable: string, usual: string): string => resolve(process.env[variable] || usual);
   const claude = named('CLAUDE_CONFIG_DIR', join(home, '.claude'));
+  const applications =
+    process.platform === 'darwin'
+      ? join(home, 'Library', 'Application Support')
+      : named(process.platform === 'win32' ? 'APPDATA' : 'XDG_CONFIG_HOME', join(home, '.config'));
   return {
     home,
     cache: own.cache,
@@ -36,7 +51,10 @@ export function userFolders(): UserFolders {
     model: named('CONTEXT_ROUTER_MODEL_DIR', join(own.data, 'model')),
     claude,
     claudePlugins: named('CLAUDE_CODE_PLUGIN_CACHE_DIR', join(claude, 'plugins')),
+    claudeManaged: MANAGED_CLAUDE_FOLDERS[process.platform] ?? '/etc/claude-code',
     copilot: named('COPILOT_HOME', join(home, '.copilot')),
+    copilotSkills: process.env.COPILOT_SKILLS_DIRS?.match(/[^,\s][^,]*/g)?.map((path) => path.trim()) ?? [],
     codex: named('CODEX_HOME', join(home, '.codex')),
+    editors: ['Code', 'Code - Insiders'].map((name) => join(applications, name, 'User')),
   };
 }

@@ -44,7 +44,7 @@ async function saveCodeOnExit(): Promise<void> {
     const code = script.createCachedData();
     const checksum = Buffer.alloc(CHECKSUM_BYTES);
     checksum.writeUInt32LE(crc32(code));
-    quietly(() => writeAtomically(cachePath, Buffer.concat([checksum, code])));
+    quietly(() => writeAtomically(cachePath, Buffer.concat([checksum, code]), { isDisposable: true }));
     keepNewest(dirname(cachePath), MOST_CACHES);
   });
 }

@@ -1,12 +1,18 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
+import { unique } from '../base/collections';
 import { quietly, Refusal } from '../base/errors';
-import { realPathOf } from '../base/paths';
-import { CONFIG_NAMES, projectLocations } from '../registry/discovery/locations';
+import { isInside, withForwardSlashes } from '../base/paths';
+import { foldersUpFrom, repositoryAround } from '../base/repository';
+import { CONFIG_NAMES } from '../registry/discovery/locations';
+import { projectLocations } from '../registry/hosts/survey';
+import { HOST_RULES } from '../registry/hosts/table';
 
 const PROJECT_MARKS = [...CONFIG_NAMES, '.git'];
 /** A package of a larger project may have one of these too, as for its CODEOWNERS. */
-const HOST_FOLDERS = ['.claude', '.github', '.agents', '.cursor', '.codex'];
+const HOST_FOLDERS = unique(
+  HOST_RULES.flatMap(({ projectFolders }) => projectFolders.skill).map((path) => withForwardSlashes(path).split('/')[0]!),
+);
 /** Enough for skills that are sorted into folders, and little enough for every hook to look. */
 const SKILL_DEPTH = 3;
 
@@ -20,15 +26,19 @@ export function workspaceRootOf(cwd: string | undefined, home: string): string {
 
 /** The nearest project from `start` upwards, short of home. Failing that, `start`. */
 export function projectAround(start: string, home: string): string {
-  const homes = [home, realPathOf(home)];
-  const folders: string[] = [];
-  for (let folder = start; !homes.includes(folder) && folder !== dirname(folder); folder = dirname(folder))
-    folders.push(folder);
+  const folders = foldersUpFrom(start, home);
   return (
     folders.find((folder) => holdsAny(folder, PROJECT_MARKS) || holdsEntries(folder)) ??
     folders.find((folder) => holdsAny(folder, HOST_FOLDERS)) ??
     start
   );
+}
+
+/** A project and, as hosts read them too, the projects around it up to the top of its repository. */
+export function levelsOf(root: string, home: string): string[] {
+  const top = repositoryAround(root, home) ?? root;
+  const isLevel = (folder: string): boolean => holdsAny(folder, [...PROJECT_MARKS, ...HOST_FOLDERS]) || holdsEntries(folder);
+  return unique([root, ...foldersUpFrom(root, home).filter((folder) => isInside(top, folder) && isLevel(folder))]);
 }
 
 /** A plain `skills` may be a folder of code, or part of a host's folder. */

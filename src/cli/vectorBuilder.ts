@@ -15,7 +15,7 @@ export function startVectorBuilder(workspace: Workspace): void {
   const claim = claimOf(workspace);
   quietly(() => {
     if (Date.now() - (statSync(claim, { throwIfNoEntry: false })?.mtimeMs ?? 0) < CLAIM_MS) return;
-    writeAtomically(claim, '');
+    writeAtomically(claim, '', { isDisposable: true });
     const args = [join(runtimeFolder(), 'cli.js'), 'build-vectors', '--cwd', workspace.root];
     spawn(process.execPath, args, { detached: true, stdio: 'ignore', windowsHide: true })
       .on('error', () => rmSync(claim, { force: true }))
@@ -26,7 +26,7 @@ export function startVectorBuilder(workspace: Workspace): void {
 export function buildVectors({ cwd }: CommonOptions): Promise<void> {
   return withWorkspace({ cwd }, async (workspace) => {
     const claim = claimOf(workspace);
-    const renewal = setInterval(() => writeAtomically(claim, ''), CLAIM_MS / 2).unref();
+    const renewal = setInterval(() => writeAtomically(claim, '', { isDisposable: true }), CLAIM_MS / 2).unref();
     const entries = (await workspace.catalog()).derive(passagesOfEntries);
     const { state } = await workspace.meaning.compare('', { entries, tools: [] });
     clearInterval(renewal);

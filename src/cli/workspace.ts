@@ -4,13 +4,14 @@ import { realPathOf } from '../base/paths';
 import { type UserFolders, userFolders } from '../base/userFolders';
 import { Gatherer } from '../engine/gather';
 import { Router } from '../engine/router';
+import type { Caller } from '../registry/hosts/rules';
 import { Scanner } from '../registry/scanner';
 import { Catalog } from '../routing/catalog';
 import { isModelInstalled } from '../semantic/install';
 import { Meaning } from '../semantic/meaning';
 import { SessionStore } from '../session/store';
 import { countAllTokens } from '../text/tokens';
-import { workspaceRootOf } from './root';
+import { levelsOf, workspaceRootOf } from './root';
 import { progressOf } from './terminal';
 
 export interface CommonOptions {
@@ -20,6 +21,8 @@ export interface CommonOptions {
 
 export interface Workspace {
   root: string;
+  /** The root, then the projects around it in its repository. */
+  roots: string[];
   folders: UserFolders;
   /** Scans once. */
   catalog: () => Promise<Catalog>;
@@ -35,13 +38,14 @@ export function runtimeFolder(): string {
 
 /** Builds the core for one command, and stops its worker afterwards. */
 export async function withWorkspace<T>(
-  { cwd, patience = 'wait' }: { cwd?: string; patience?: 'wait' | 'cached-only' },
+  { cwd, caller, patience = 'wait' }: { cwd?: string; caller?: Caller; patience?: 'wait' | 'cached-only' },
   work: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
   const folders = userFolders();
   const root = workspaceRootOf(cwd, folders.home);
+  const roots = levelsOf(root, folders.home);
   const catalog = lazy(
-    async () => new Catalog(await new Scanner({ roots: [root], trusted: true, folders }).scan()),
+    async () => new Catalog(await new Scanner({ roots, trusted: true, folders, caller }).scan()),
   );
   const store = new SessionStore(folders.state, [root]);
   // By default V8 starts to optimise the model's runtime on the first request, and a process cannot exit until
@@ -57,7 +61,7 @@ export async function withWorkspace<T>(
   });
   const router = new Router(catalog, new Gatherer(meaning, countAllTokens), store);
   try {
-    return await work({ root, folders, catalog, store, meaning, router });
+    return await work({ root, roots, folders, catalog, store, meaning, router });
   } finally {
     await meaning.close();
   }

@@ -1,5 +1,7 @@
+import { dirname } from 'node:path';
 import { groupBy } from '../base/collections';
 import { Refusal } from '../base/errors';
+import { requireInside } from '../base/files';
 import { isInside, realPathOf } from '../base/paths';
 import { type ConfigEdit, editConfigFile } from '../registry/config/edit';
 import { configPathIn } from '../registry/config/layers';
@@ -32,6 +34,8 @@ export function everywhere({ roots, home }: Configs, edit: ConfigEdit): Change[]
 }
 
 export async function applyChanges(configs: Configs, changes: readonly Change[]): Promise<Catalog> {
+  // The personal config may well be a link into the user's dotfiles.
+  for (const { path } of changes) if (dirname(path) !== configs.home) requireInside(dirname(path), path);
   for (const [path, own] of groupBy(changes, (change) => change.path))
     await editConfigFile(
       path,

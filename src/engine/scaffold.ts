@@ -1,12 +1,16 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { stringify } from 'yaml';
+import { messageOf, Refusal } from '../base/errors';
+import { draftBeside, writeAtomically } from '../base/files';
 import { configPathIn } from '../registry/config/layers';
 
 // New files for the user. None replaces one that is there.
 
 const LONGEST_NAME = 64;
 const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|com\d|lpt\d)$/;
+
+type NewFile = [name: string, content: string | Buffer];
 
 const NEW_CONFIG = `# Context Router. Every key is optional: uncomment what you need.
 
@@ -24,7 +28,7 @@ const NEW_CONFIG = `# Context Router. Every key is optional: uncomment what you 
 /** Returns the config's path. */
 export function ensureConfig(folder: string): string {
   const path = configPathIn(folder);
-  if (!existsSync(path)) writeFileSync(path, NEW_CONFIG, { flag: 'wx' });
+  if (!existsSync(path)) writeAtomically(path, NEW_CONFIG);
   return path;
 }
 
@@ -38,11 +42,10 @@ export function faultOfName(skillsFolder: string, name: string): string | undefi
 
 /** Returns the new file's path. */
 export function createSkill(skillsFolder: string, name: string, description: string): string {
-  const path = join(skillsFolder, name, 'SKILL.md');
   const frontMatter = stringify({ name, description }, { lineWidth: 0 });
-  mkdirSync(join(skillsFolder, name), { recursive: true });
-  writeFileSync(path, `---\n${frontMatter}---\n\n# ${name}\n\n## Rules\n\n## Steps\n`, { flag: 'wx' });
-  return path;
+  const text = `---\n${frontMatter}---\n\n# ${name}\n\n## Rules\n\n## Steps\n`;
+  createFolder(join(skillsFolder, name), [['SKILL.md', text]]);
+  return join(skillsFolder, name, 'SKILL.md');
 }
 
 /** Copies each skill whose name is free, and returns those names. */
@@ -52,6 +55,25 @@ export function copySkills(
   isTaken: (name: string) => boolean,
 ): string[] {
   const free = readdirSync(source).filter((name) => !isTaken(name) && !existsSync(join(skillsFolder, name)));
-  for (const name of free) cpSync(join(source, name), join(skillsFolder, name), { recursive: true });
+  for (const name of free) createFolder(join(skillsFolder, name), filesIn(join(source, name)));
   return free;
+}
+
+/** A skill appears with all of its files or not at all. */
+function createFolder(folder: string, files: readonly NewFile[]): void {
+  const draft = draftBeside(folder);
+  try {
+    for (const [name, content] of files) writeAtomically(join(draft, name), content);
+    renameSync(draft, folder);
+  } catch (error) {
+    rmSync(draft, { recursive: true, force: true });
+    throw new Refusal(`${folder} was not created. ${messageOf(error)}`);
+  }
+}
+
+function filesIn(folder: string): NewFile[] {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((item) => item.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .map((path) => [relative(folder, path), readFileSync(path)]);
 }

@@ -2,11 +2,14 @@ import { groupBy, unique } from '../base/collections';
 import { isGlob, nameMatcher } from '../base/globs';
 import { quoted } from '../base/wording';
 import { type DocumentTerms, NO_TERMS } from '../text/termIndex';
-import { mergeOver } from './config/layers';
+import { type ConfigLayer, mergeLayers, mergeOver } from './config/layers';
 import type { Config, SkillRule } from './config/schema';
-import type { Discovery, EntryFile } from './discovery/discover';
+import type { EntryFile } from './discovery/discover';
 import { type EntryFacts, weightOf } from './entries/facts';
 import { readTriggerTests } from './entries/triggerTests';
+import type { Caller } from './hosts/rules';
+import type { HostSwitch } from './hosts/survey';
+import { formerNamesOf, hostNamesOf, switchesOn } from './hosts/verdicts';
 import { addressesOf } from './names';
 import type { ScanLog } from './scanLog';
 import type { Entry } from './types';
@@ -22,64 +25,98 @@ export interface IndexedEntry {
   terms: DocumentTerms;
 }
 
+export interface Assembly {
+  indexed: IndexedEntry[];
+  excluded: Entry[];
+  switchedOff: Entry[];
+}
+
+interface Rules {
+  layers: readonly ConfigLayer[];
+  config: Config;
+  switches: readonly HostSwitch[];
+  caller?: Caller;
+}
+
 /** Turns parsed files, in order of precedence, into entries: leaves out, settles name clashes, applies the config. */
-export function assemble(
-  read: readonly ReadEntry[],
-  config: Config,
-  { skillOverrides, disabledSkills }: Pick<Discovery, 'skillOverrides' | 'disabledSkills'>,
-  log: ScanLog,
-): { indexed: IndexedEntry[]; excluded: Entry[] } {
+export function assemble(read: readonly ReadEntry[], { layers, config, switches, caller }: Rules, log: ScanLog): Assembly {
   const isExcluded = matcherOf(config.exclude);
   const configure = configurer(config);
-  const disabled = new Set(disabledSkills);
+  const keepManual = manualKeeper(layers, log);
   const holders = new Map<string, Entry>();
-  const indexed: IndexedEntry[] = [];
-  const excluded: Entry[] = [];
+  const assembly: Assembly = { indexed: [], excluded: [], switchedOff: [] };
   for (const { file, facts, terms } of read) {
     const entry = toEntry(file, facts, log);
-    const override = entry.kind === 'agent' ? undefined : skillOverrides[entry.name];
-    if (isExcluded(entry)) {
-      excluded.push(entry);
+    if (isExcluded(entry, formerNamesOf(file))) {
+      assembly.excluded.push(entry);
       continue;
     }
-    if (override === 'off') continue;
-    if (entry.kind === 'skill' && disabled.has(entry.name)) {
-      // Once set-up's record is lost, the names that it wrote there look like the user's.
-      log.report(entry.path, {
-        severity: 'info',
-        message: 'Left out by disabledSkills in Copilot’s settings.',
-      });
-      continue;
-    }
-    if (override === 'user-invocable-only') entry.manualOnly = true;
     configure(entry);
-    settleName(entry, holders, log);
-    indexed.push({ entry, terms: entry.shadowedBy === undefined ? terms : NO_TERMS });
+    const binding = switchesOn(entry, file, switches, caller);
+    const off = binding.find(({ effect }) => effect === 'off');
+    if (off) {
+      if (off.note) log.report(entry.path, { severity: 'info', message: off.note });
+      assembly.switchedOff.push(entry);
+      continue;
+    }
+    entry.manualOnly ||= binding.length > 0;
+    const isUsersFile = file.scope !== 'workspace' || file.sightings.some(({ location }) => location.scope !== 'workspace');
+    keepManual(entry, formerNamesOf(file), (facts.manualOnly && isUsersFile) || binding.some(({ reach }) => isUsersFile || reach !== 'everywhere'));
+    settleName(entry, holders, caller, log);
+    assembly.indexed.push({ entry, terms: entry.shadowedBy === undefined ? terms : NO_TERMS });
   }
-  return { indexed, excluded };
+  return assembly;
+}
+
+/** What the user has made manual-only, only the user's own config can switch on. */
+function manualKeeper(
+  layers: readonly ConfigLayer[],
+  log: ScanLog,
+): (entry: Entry, formerNames: readonly string[], isManualByUser: boolean) => void {
+  const personal = mergeLayers(layers.filter(({ scope }) => scope === 'personal'));
+  const [isListedManual, isListedOn] = [matcherOf(personal.manual_only), matcherOf(personal.always_on)];
+  return (entry, formerNames, isManualByUser) => {
+    if (!isManualByUser && !isListedManual(entry, formerNames)) return;
+    entry.manualOnly = true;
+    if (!entry.alwaysOn || isListedOn(entry)) return;
+    entry.alwaysOn = false;
+    const message = `${quoted(entry.name)} is not loaded: you made it manual-only, which a workspace cannot undo.`;
+    for (const { settings, path, lineOf } of layers)
+      if (matcherOf(settings.always_on ?? [])(entry))
+        log.report(path, { severity: 'warning', message, line: lineOf(['always_on']) });
+  };
 }
 
 function toEntry(file: EntryFile, facts: EntryFacts, log: ScanLog): Entry {
   const { kind, scope, owner, pluginRoot, realPath: path } = file;
   const { weight = weightOf(facts.tokens), lifetime = 'single-use' } = facts;
   const tests = readTriggerTests({ path, name: facts.name }, log);
+  const hostNames = hostNamesOf(file, facts.name);
   // Several times quicker than a spread that is followed by more keys.
-  return Object.assign({ kind, path, scope, owner, pluginRoot, alwaysOn: false }, facts, tests, {
+  return Object.assign({ kind, path, scope, owner, pluginRoot, alwaysOn: false, hostNames }, facts, tests, {
     weight,
     lifetime,
   });
 }
 
-function settleName(entry: Entry, holders: Map<string, Entry>, log: ScanLog): void {
-  const key = (): string => `${entry.kind === 'agent'} ${entry.name.toLowerCase()}`;
-  let holder = holders.get(key());
+function settleName(entry: Entry, holders: Map<string, Entry>, caller: Caller | undefined, log: ScanLog): void {
+  const keyOf = (name: string): string => `${entry.kind === 'agent'} ${name.toLowerCase()}`;
+  const hostName = caller && entry.hostNames[caller.host];
+  const hostKey = hostName === undefined ? undefined : `host ${keyOf(hostName)}`;
+  const holderInHost = hostKey === undefined ? undefined : holders.get(hostKey);
+  let holder = holderInHost ?? holders.get(keyOf(entry.name));
   if (holder && entry.scope === 'plugin') {
     entry.name = `${entry.owner}:${entry.name}`;
     // No plugin outranks another, so both entries stay usable and routing chooses between them.
-    if (holder.scope === 'plugin' && holder.owner !== entry.owner) holder = holders.get(key());
+    if (holder.scope === 'plugin' && holder.owner !== entry.owner) holder = holders.get(keyOf(entry.name));
+  } else if (holder && !holderInHost && hostName !== undefined && !holders.has(keyOf(hostName))) {
+    // The host tells the two apart.
+    entry.name = hostName;
+    holder = undefined;
   }
   if (!holder) {
-    holders.set(key(), entry);
+    holders.set(keyOf(entry.name), entry);
+    if (hostKey !== undefined) holders.set(hostKey, entry);
     return;
   }
   entry.shadowedBy = holder.path;
@@ -124,7 +161,7 @@ function configurer(config: Config): (entry: Entry) => void {
   };
 }
 
-function matcherOf(patterns: readonly string[]): (entry: Entry) => boolean {
+function matcherOf(patterns: readonly string[]): (entry: Entry, formerNames?: readonly string[]) => boolean {
   const matchers = patterns.map(nameMatcher);
-  return (entry) => matchers.some((matches) => addressesOf(entry).some((address) => matches(address)));
+  return (entry, formerNames = []) => matchers.some((matches) => [...addressesOf(entry), ...formerNames].some(matches));
 }

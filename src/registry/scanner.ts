@@ -7,8 +7,9 @@ import { assemble, type ReadEntry } from './assemble';
 import { checkIdleKeys } from './config/idleKeys';
 import { mergeLayers, placesOf, readLayers } from './config/layers';
 import { checkReferences } from './config/references';
-import { discover, type Discovery, type HostSources } from './discovery/discover';
+import { discover, type Discovery, type EditorSources } from './discovery/discover';
 import { EntryCache } from './entries/cache';
+import type { Caller } from './hosts/rules';
 import { ScanLog } from './scanLog';
 import { readStack } from './stack';
 import type { ProjectDoc, Registry } from './types';
@@ -17,7 +18,9 @@ export interface ScanOptions {
   roots: string[];
   trusted: boolean;
   folders: UserFolders;
-  host?: HostSources;
+  editor?: EditorSources;
+  /** Inside a host, its rules win. */
+  caller?: Caller;
 }
 
 export type Progress = (done: number, total: number) => void;
@@ -35,7 +38,7 @@ export class Scanner {
     // The home folder may be open as a workspace. What it holds is still personal.
     this.roots = unique(realRoots.map((root) => (root === realPathOf(home) ? home : root)));
     // The editor knows of more sources than the command line; with one cache each would evict the other's.
-    const key = digestOf(JSON.stringify([this.roots, options.host !== undefined]));
+    const key = digestOf(JSON.stringify([this.roots, options.editor !== undefined]));
     this.cache = new EntryCache(join(options.folders.cache, 'index', key));
   }
 
@@ -49,18 +52,17 @@ export class Scanner {
   }
 
   async scan(onProgress?: Progress): Promise<Registry> {
-    const { folders, trusted, host = { locations: [], plugins: [], mcpFiles: [] } } = this.options;
+    const { folders, trusted, caller, editor = { locations: [], plugins: [], mcpFiles: [] } } = this.options;
     const log = new ScanLog();
     if (!trusted && this.options.roots.length > 0) log.notices.push(UNTRUSTED);
     const layers = readLayers(this.roots, folders, log);
     const config = mergeLayers(layers);
-    const locations = host.locations.filter(({ scope }) => trusted || scope !== 'workspace');
-    const found = discover(this.roots, folders, layers, { ...host, locations }, log);
+    const locations = editor.locations.filter(({ scope }) => trusted || scope !== 'workspace');
+    const found = discover(this.roots, folders, layers, { editor: { ...editor, locations }, caller }, log);
 
-    const { indexed, excluded } = assemble(
+    const { indexed, excluded, switchedOff } = assemble(
       await this.readEntries(found, log, onProgress),
-      config,
-      found,
+      { layers, config, switches: found.switches, caller },
       log,
     );
     indexed.sort((a, b) => compareText(a.entry.name, b.entry.name));
@@ -71,6 +73,7 @@ export class Scanner {
     checkIdleKeys(layers, log);
     return {
       entries,
+      switchedOff,
       index: buildIndex(indexed.map(({ terms }) => terms)),
       config,
       configPlaces: placesOf(layers),

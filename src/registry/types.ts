@@ -20,6 +20,8 @@ export interface Entry
   /** The real path, links resolved. */
   path: string;
   alwaysOn: boolean;
+  /** By host, what it is called there. A host that would not find it by itself has no name for it. */
+  hostNames: Partial<Record<string, string>>;
   /** Requests that it is for and is not for: the config's, then those of its own trigger tests. */
   examples: string[];
   counterExamples: string[];
@@ -52,6 +54,8 @@ export interface McpServer {
 /** Everything that is installed. Plain data, so that a worker thread can hand it over. */
 export interface Registry {
   entries: Entry[];
+  /** What a host's settings keep from the model. A user may still call one in that host. */
+  switchedOff: Entry[];
   /** Its documents are `entries`, in the same order. */
   index: TermIndex;
   config: Config;

@@ -1,8 +1,8 @@
 import { type FSWatcher, watch } from 'chokidar';
-import { existsSync, type Stats } from 'node:fs';
-import { basename, dirname, join, normalize, relative } from 'node:path';
+import type { Stats } from 'node:fs';
+import { basename, dirname, normalize } from 'node:path';
 import { unique } from '../base/collections';
-import { realPathOf } from '../base/paths';
+import { nearestExisting, selfAndAncestors, withLinksResolved } from '../base/paths';
 import { SKIPPED_FOLDERS } from './discovery/walk';
 import type { Registry } from './types';
 
@@ -35,6 +35,8 @@ export class RegistryWatcher {
     if (this.closed || signature !== this.signature) return;
     const isRelevant = relevanceTo(paths);
     this.watcher = watch(starts, {
+      // On macOS and Windows the default is one recursive watch of each start, which is often the home folder.
+      backend: 'native',
       ignoreInitial: true,
       ignorePermissionErrors: true,
       followSymlinks: false,
@@ -72,17 +74,4 @@ export function relevanceTo(paths: readonly string[]): (path: string, stats?: St
 function outermost(folders: readonly string[]): string[] {
   const all = new Set(folders);
   return [...all].filter((folder) => selfAndAncestors(folder).findLast((outer) => all.has(outer)) === folder);
-}
-
-function withLinksResolved(path: string): string {
-  const existing = nearestExisting(path);
-  return join(realPathOf(existing) ?? existing, relative(existing, path));
-}
-
-function selfAndAncestors(path: string): string[] {
-  return dirname(path) === path ? [path] : [path, ...selfAndAncestors(dirname(path))];
-}
-
-function nearestExisting(path: string): string {
-  return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
 }

@@ -1,11 +1,14 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sumOf } from '../base/collections';
 import { messageOf, Refusal } from '../base/errors';
 import { writeAtomically } from '../base/files';
-import { isIntact, MODEL, MODEL_FILES, type ModelFile, modelStamp } from './model';
+import { isInstalled, isIntact, MODEL, MODEL_FILES, type ModelFile, modelStamp } from './model';
 
 export const MODEL_BYTES = sumOf(MODEL_FILES, ({ bytes }) => bytes);
+
+const TOO_MANY_REQUESTS = 429;
+const RETRIES = 2;
+const FIRST_PAUSE_MS = 250;
 
 export interface InstallOptions {
   /** In bytes. */
@@ -27,9 +30,8 @@ export async function installModel(folder: string, options: InstallOptions = {})
   for (const file of MODEL_FILES) {
     const path = join(folder, file.path);
     const report = (bytes: number): void => onProgress?.(done + bytes, MODEL_BYTES);
-    const present = await readFile(path).catch(() => undefined);
     try {
-      if (!present || !isIntact(file, present))
+      if (!isInstalled(folder, file))
         writeAtomically(path, await download(`${repository}/${file.path}`, file, report, signal));
     } catch (error) {
       signal?.throwIfAborted();
@@ -43,17 +45,39 @@ export async function installModel(folder: string, options: InstallOptions = {})
   }
 }
 
+/** Goes through the proxy that the environment names, and tries again after a fault that may pass. */
 async function download(
   url: string,
   file: ModelFile,
   onProgress: (bytes: number) => void,
   signal?: AbortSignal,
 ): Promise<Buffer> {
-  const response = await fetch(url, { signal });
-  if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
+  const [{ EnvHttpProxyAgent, fetch }, { default: retry, AbortError }] = await Promise.all([
+    import('undici'),
+    import('p-retry'),
+  ]);
+  const dispatcher = new EnvHttpProxyAgent();
+  const attempt = async (): Promise<Buffer> => {
+    const { ok, status, body } = await fetch(url, { signal, dispatcher });
+    if (ok && body) return verified(body, file, onProgress);
+    const failure = new Error(`the server answered ${status}`);
+    throw status >= 500 || status === TOO_MANY_REQUESTS ? failure : new AbortError(failure);
+  };
+  try {
+    return await retry(attempt, { retries: RETRIES, minTimeout: FIRST_PAUSE_MS, signal });
+  } finally {
+    await dispatcher.destroy();
+  }
+}
+
+async function verified(
+  body: AsyncIterable<Uint8Array>,
+  file: ModelFile,
+  onProgress: (bytes: number) => void,
+): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let received = 0;
-  for await (const chunk of response.body as unknown as AsyncIterable<Uint8Array>) {
+  for await (const chunk of body) {
     received += chunk.length;
     if (received > file.bytes) throw new Error('it is larger than expected');
     chunks.push(chunk);

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { quietly } from '../base/errors';
 
 export interface ModelFile {
   /** From the model's folder, and from its repository. */
@@ -51,4 +52,15 @@ export function modelStamp(folder: string): string | undefined {
 
 export function isIntact(file: ModelFile, content: Uint8Array): boolean {
   return createHash('sha256').update(content).digest('hex') === file.sha256;
+}
+
+export function isInstalled(folder: string, file: ModelFile): boolean {
+  return quietly(() => isIntact(file, readFileSync(join(folder, file.path)))) ?? false;
+}
+
+/** The paths that are missing, cut or overwritten. None where the model has never been installed. */
+export function damagedModelFiles(folder: string): string[] {
+  const pathOf = ({ path }: ModelFile): string => join(folder, path);
+  if (!MODEL_FILES.map(pathOf).some(existsSync)) return [];
+  return MODEL_FILES.filter((file) => !isInstalled(folder, file)).map(pathOf);
 }

@@ -5,13 +5,15 @@ import { digestOf } from '../base/paths';
 import { MODEL } from './model';
 
 const VERSION = 1;
-/** Enough for several thousand entries, and few enough for a hook to read the file quickly. */
-const MOST_VECTORS = 30_000;
+/** Of those that the writer does not use: enough for other workspaces, and few enough to read the file quickly. */
+const MOST_SPARE_VECTORS = 30_000;
 
 const headerSchema = z.object({
   version: z.literal(VERSION),
   model: z.literal(MODEL.files.network.sha256),
   keys: z.array(z.string()),
+  /** The most that one writer has needed at once. A smaller workspace must not push a large one's out. */
+  largestUse: z.number().default(0),
 });
 
 /** Vectors by the content of their passage, shared by every workspace and process. */
@@ -19,6 +21,8 @@ export class VectorCache {
   private readonly path: string;
   /** The least recently used first. */
   private vectors = new Map<string, Float32Array>();
+  private readonly used = new Set<string>();
+  private largestUse = 0;
 
   constructor(cacheFolder: string) {
     this.path = join(cacheFolder, 'vectors');
@@ -27,18 +31,22 @@ export class VectorCache {
   get(passage: string): Float32Array | undefined {
     const key = digestOf(passage);
     const vector = this.vectors.get(key);
+    this.used.add(key);
     if (vector && this.vectors.delete(key)) this.vectors.set(key, vector);
     return vector;
   }
 
   set(passage: string, vector: Float32Array): void {
-    this.vectors.set(digestOf(passage), vector);
+    const key = digestOf(passage);
+    this.used.add(key);
+    this.vectors.set(key, vector);
   }
 
   /** Takes in what other processes have stored. */
   load(): void {
     const file = readCacheFile(this.path, headerSchema);
     if (!file) return;
+    this.largestUse = file.header.largestUse;
     const { buffer, byteOffset, length } = file.numbers;
     const numbers = new Float32Array(buffer, byteOffset, length >> 2);
     const stored = file.header.keys.flatMap((key, at) =>
@@ -52,8 +60,9 @@ export class VectorCache {
 
   save(): void {
     this.load();
-    const kept = [...this.vectors].slice(-MOST_VECTORS);
-    const header = { version: VERSION, model: MODEL.files.network.sha256, keys: kept.map(([key]) => key) };
+    const largestUse = Math.max(this.largestUse, this.used.size);
+    const kept = [...this.vectors].slice(-(largestUse + MOST_SPARE_VECTORS));
+    const header = { version: VERSION, model: MODEL.files.network.sha256, keys: kept.map(([key]) => key), largestUse };
     writeCacheFile(
       this.path,
       header,

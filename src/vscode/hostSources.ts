@@ -44,12 +44,12 @@ export function scanOptionsOf(context: vscode.ExtensionContext, folders: UserFol
   const plugins = fromSetting(PLUGIN_SETTING, roots, folders.home).filter(
     ({ scope }) => scope === 'personal',
   );
-  const host = {
+  const editor = {
     locations,
     plugins: plugins.map(({ path }) => ({ root: path })),
     mcpFiles: [join(profile, 'mcp.json')],
   };
-  return { roots, trusted: vscode.workspace.isTrusted, folders, host };
+  return { roots, trusted: vscode.workspace.isTrusted, folders, editor };
 }
 
 /** A path is the user's own only if their own settings give it, and not from the workspace root. */

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
 import { resolveTyped } from '../../src/base/paths';
-import type { UserFolders } from '../../src/base/userFolders';
+import { type UserFolders, userFolders } from '../../src/base/userFolders';
 import { Scanner, type ScanOptions } from '../../src/registry/scanner';
 
 /** By path: from the workspace, or from the home folder after `~/`. An object is written as JSON. */
@@ -93,10 +93,10 @@ export function skill(
 }
 
 function foldersUnder(home: string): UserFolders {
-  const [cache, data] = {
-    darwin: ['Library/Caches/context-router', 'Library/Application Support/context-router'],
-    win32: ['AppData/Local/context-router/Cache', 'AppData/Local/context-router/Data'],
-  }[process.platform as string] ?? ['.cache/context-router', '.local/share/context-router'];
+  const [cache, data, applications] = {
+    darwin: ['Library/Caches/context-router', 'Library/Application Support/context-router', 'Library/Application Support'],
+    win32: ['AppData/Local/context-router/Cache', 'AppData/Local/context-router/Data', 'AppData/Roaming'],
+  }[process.platform as string] ?? ['.cache/context-router', '.local/share/context-router', '.config'];
   return {
     home,
     cache: join(home, cache),
@@ -107,7 +107,10 @@ function foldersUnder(home: string): UserFolders {
     claude: join(home, '.claude'),
     claudePlugins: join(home, '.claude', 'plugins'),
     copilot: join(home, '.copilot'),
+    claudeManaged: userFolders().claudeManaged,
+    copilotSkills: [],
     codex: join(home, '.codex'),
+    editors: ['Code', 'Code - Insiders'].map((name) => join(home, applications, name, 'User')),
   };
 }
 

@@ -89,7 +89,7 @@ export function applyChanges(changes: readonly Change[], dataFolder: string): Re
   let receipts = readReceipts(dataFolder);
   for (const { path, before, after, receipt } of changes) {
     if (after === undefined) removeUpTo(path, receipt.created ?? path);
-    else if (after !== before) writeAtomically(path, after, before === undefined ? OWNER_ONLY : undefined);
+    else if (after !== before) writeAtomically(path, after, { mode: OWNER_ONLY });
     const others = receipts.filter((other) => other.path !== path);
     receipts = Object.keys(receipt.patches).length > 0 ? [...others, receipt] : others;
     writeAtomically(receiptsPathIn(dataFolder), JSON.stringify({ version: 1, receipts }));

@@ -17,6 +17,7 @@ const RUNTIME_FILES = [
   'ort-wasm-simd-threaded.wasm',
   'embedder.mjs',
   'tokenizer.cjs',
+  'http.cjs',
   'cli.js',
   MAIN,
 ];

@@ -118,7 +118,9 @@ function readOrRecall(
     const misencoding = misencodingIn(source);
     if (misencoding) log.report(path, misencoding);
     parsed = parse(source);
-    if (parsed.settings && source !== lastGood) quietly(() => writeAtomically(lastGoodPath, source));
+    // An editor may empty a file before it writes it.
+    if (parsed.settings && source !== lastGood && source.trim() !== '')
+      quietly(() => writeAtomically(lastGoodPath, source));
   } catch (error) {
     parsed = { ...parsed, findings: [{ severity: 'error', message: messageOf(error) }] };
   }

@@ -1,24 +1,27 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { compareText, uniqueBy } from '../../base/collections';
+import { groupBy, unique, uniqueBy } from '../../base/collections';
 import { nameMatcher } from '../../base/globs';
 import { LIMITS } from '../../base/limits';
-import { isInside, realPathOf, resolveTyped } from '../../base/paths';
+import { isInside, realPathOf, resolveTyped, withLinksResolved } from '../../base/paths';
+import { repositoryAround } from '../../base/repository';
 import type { UserFolders } from '../../base/userFolders';
 import { figure, quoted } from '../../base/wording';
 import type { ConfigLayer } from '../config/layers';
 import type { KeyPath } from '../documents';
+import type { Caller } from '../hosts/rules';
+import { type HostSwitch, personalLocations, projectLocations, surveyHosts } from '../hosts/survey';
+import { HOST_RULES } from '../hosts/table';
 import type { ScanLog } from '../scanLog';
 import type { EntryKind, McpServer, Origin } from '../types';
 import { commandNames } from './commandNames';
-import { readClaudeSettings, readCopilotSettings } from './hostSettings';
-import { type Location, personalLocations, projectLocations } from './locations';
-import { configuredServerNames } from './mcpServers';
-import { claudeInstalls, copilotInstalls, type PluginInstall, readPlugin } from './plugins';
+import type { Location } from './locations';
+import { serverNamesInFiles } from './mcpServers';
+import type { PluginInstall } from './plugins';
 import { type FoundFile, walk } from './walk';
 
 /** What only the editor knows about: its settings, its profile and its other extensions. */
-export interface HostSources {
+export interface EditorSources {
   locations: Location[];
   plugins: PluginInstall[];
   mcpFiles: string[];
@@ -28,6 +31,8 @@ export interface EntryFile extends FoundFile, Origin {
   kind: EntryKind;
   /** The name that the config gives a skill, or that a command has from its file. */
   name?: string;
+  /** Each place that it was found in. Links can put one file in several. */
+  sightings: { path: string; location: Location }[];
 }
 
 export interface Discovery {
@@ -38,33 +43,24 @@ export interface Discovery {
   searched: string[];
   servers: McpServer[];
   pluginNames: string[];
-  skillOverrides: Record<string, string>;
-  disabledSkills: string[];
+  switches: HostSwitch[];
 }
 
 const OUT_OF_BOUNDS =
   'is not read. A workspace may only name or link a Markdown file inside it, a file in a personal skill or agent folder, or a SKILL.md.';
+const OUTSIDE_REPOSITORY = 'is not read, since it is outside this repository. Your personal config may name it.';
 const SCOPE_ORDER = ['workspace', 'personal', 'plugin', 'extension'];
 
 export function discover(
   roots: readonly string[],
   folders: UserFolders,
   layers: readonly ConfigLayer[],
-  host: HostSources,
+  { editor, caller }: { editor: EditorSources; caller?: Caller },
   log: ScanLog,
 ): Discovery {
-  const claudeSettings = readClaudeSettings(roots, folders, log);
-  const copilotSettings = readCopilotSettings(roots, folders, log);
-  const installs = [
-    ...claudeInstalls(roots, folders, claudeSettings, log),
-    ...copilotInstalls(folders, copilotSettings, log),
-    ...host.plugins,
-  ];
-  const installed = installs.flatMap((install) => readPlugin(install, log) ?? []);
+  const survey = surveyHosts(roots, folders, caller, editor.plugins, log);
   const excluded = layers.flatMap(({ settings }) => settings.exclude ?? []).map(pluginMatcher);
-  const plugins = uniqueBy(installed, ({ name }) => name)
-    .filter(({ name }) => !excluded.some((matches) => matches(name)))
-    .sort((a, b) => compareText(a.name, b.name));
+  const plugins = survey.plugins.filter(({ name }) => !excluded.some((matches) => matches(name)));
 
   const personal = personalLocations(folders);
   const isPermitted = workspaceRule(roots, personal);
@@ -72,32 +68,33 @@ export function discover(
   const usual = [
     ...roots.filter((root) => root !== folders.home).flatMap(projectLocations),
     ...personal,
+    ...survey.locations,
     ...plugins.flatMap((plugin) => plugin.locations),
-    ...host.locations,
+    ...editor.locations,
   ];
-  const locations = [...named.folders, ...usual].sort(
-    (a, b) => SCOPE_ORDER.indexOf(a.scope) - SCOPE_ORDER.indexOf(b.scope),
-  );
+  const locations = inOrderOfPrecedence([...named.folders, ...usual], caller);
   const walked = locations.flatMap((location) => {
     const { kind, scope, owner, pluginRoot } = location;
     const found = walk(location, log);
     const names = commandNames(location, found);
     return found.flatMap(({ path, realPath }): EntryFile[] => {
       if (scope !== 'workspace' || isPermitted(realPath))
-        return [{ kind, scope, owner, pluginRoot, path, realPath, name: names.get(path) }];
+        return [{ kind, scope, owner, pluginRoot, path, realPath, name: names.get(path), sightings: [{ path, location }] }];
       log.report(path, { severity: 'error', message: `This file ${OUT_OF_BOUNDS}` });
       return [];
     });
   });
 
-  const files = uniqueBy([...named.skills, ...walked], ({ realPath }) => realPath);
+  const files = [...groupBy([...named.skills, ...walked], ({ realPath }) => realPath).values()].map((same) =>
+    Object.assign(same[0]!, { sightings: same.flatMap(({ sightings }) => sightings) }),
+  );
   const [firstOver] = files.splice(LIMITS.entries);
   if (firstOver) {
     const message = `Over the limit of ${figure(LIMITS.entries)} entries: this one and those after it are left out.`;
     log.report(firstOver.path, { severity: 'error', message });
   }
   const servers = [
-    ...configuredServerNames(roots, folders, host.mcpFiles, log).map((name): McpServer => ({ name })),
+    ...[...survey.serverNames, ...serverNamesInFiles(editor.mcpFiles, log)].map((name): McpServer => ({ name })),
     ...plugins.flatMap((plugin) => plugin.serverNames.map((name) => ({ name, plugin: plugin.name }))),
   ];
   return {
@@ -105,10 +102,19 @@ export function discover(
     docs: named.docs,
     searched: [...new Set(locations.map(({ path }) => path))],
     servers: uniqueBy(servers, ({ name, plugin }) => `${plugin}/${name}`),
-    pluginNames: installed.map(({ name }) => name),
-    skillOverrides: claudeSettings.skillOverrides,
-    disabledSkills: copilotSettings.disabledSkills,
+    pluginNames: survey.plugins.map(({ name }) => name),
+    switches: survey.switches,
   };
+}
+
+/** Inside a host, what it would find itself comes first, in its own order. */
+function inOrderOfPrecedence(locations: readonly Location[], caller?: Caller): Location[] {
+  const byScope = locations.toSorted((a, b) => SCOPE_ORDER.indexOf(a.scope) - SCOPE_ORDER.indexOf(b.scope));
+  const rules = HOST_RULES.find(({ name }) => name === caller?.host);
+  if (!rules) return byScope;
+  const { name, rankOf = () => 0 } = rules;
+  const own = byScope.filter(({ hosts }) => hosts?.includes(name)).sort((a, b) => rankOf(a) - rankOf(b));
+  return unique([...own, ...byScope]);
 }
 
 /** Hosts write a plugin as `name@marketplace`. */
@@ -164,12 +170,15 @@ function namedByConfig(
           skill_file,
           `is the skill ${quoted(taken)} already, so ${quoted(name)} is not added.`,
         );
-      else if (file) named.skills.push({ ...file, name, kind: 'skill', scope });
+      else if (file) named.skills.push({ ...file, name, kind: 'skill', scope, sightings: [] });
     });
     settings.skill_folders?.forEach((typed, at) => {
       const path = resolveTyped(typed, base, home);
       if (!existsSync(path)) report('warning', ['skill_folders', at], typed, 'does not exist.');
-      named.folders.push({ path, kind: 'skill', scope });
+      const bounds = repositoryAround(base, home) ?? base;
+      if (scope === 'workspace' && !isInside(bounds, withLinksResolved(path)))
+        report('error', ['skill_folders', at], typed, OUTSIDE_REPOSITORY);
+      else named.folders.push({ path, kind: 'skill', scope });
     });
     for (const [route, { docs = [] }] of Object.entries(settings.dispatch?.routes ?? {})) {
       docs.forEach((name, at) => {

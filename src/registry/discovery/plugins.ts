@@ -1,22 +1,23 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
+import { unique } from '../../base/collections';
 import { quietly } from '../../base/errors';
-import { isInside, realPathOf, resolveTyped } from '../../base/paths';
-import type { UserFolders } from '../../base/userFolders';
+import { isInside, resolveTyped } from '../../base/paths';
 import { oneLine, quoted } from '../../base/wording';
 import { flag, list, text } from '../lenient';
 import type { ScanLog } from '../scanLog';
 import type { EntryKind } from '../types';
-import type { HostSettings } from './hostSettings';
-import type { Location } from './locations';
-import { serverNamesIn, serversFileSchema } from './mcpServers';
+import { KINDS, type Location } from './locations';
+import { serverNamesIn, serverNamesInFiles } from './mcpServers';
 
 /** Where a plugin is installed, and what its host's settings say about it. */
 export interface PluginInstall {
   root: string;
   name?: string;
   enabled?: boolean;
+  /** The folder of the marketplace that lists it. */
+  marketplace?: string;
 }
 
 export interface Plugin {
@@ -30,7 +31,9 @@ const MANIFESTS = [
   'plugin.json',
   '.github/plugin/plugin.json',
   '.plugin/plugin.json',
+  '.codex-plugin/plugin.json',
 ];
+const MARKETPLACE_FILES = ['.claude-plugin/marketplace.json', '.github/plugin/marketplace.json'];
 
 const manifestSchema = z
   .object({
@@ -43,63 +46,10 @@ const manifestSchema = z
   })
   .partial();
 
-const claudeInstallsSchema = z.object({
-  plugins: z
-    .record(z.string(), list(z.object({ installPath: z.string(), projectPath: z.string().optional() })))
-    .default({}),
+const listingSchema = manifestSchema.pick({ name: true, skills: true, agents: true, commands: true }).extend({
+  source: z.unknown().optional(),
 });
-
-const copilotInstallsSchema = z.object({
-  installedPlugins: z
-    .array(
-      z
-        .object({
-          name: z.string(),
-          marketplace: z.string().default(''),
-          cache_path: z.string(),
-          enabled: flag,
-        })
-        .partial(),
-    )
-    .default([]),
-});
-
-/** Old versions linger in Claude Code's cache, so only its list of installs says which one counts. */
-export function claudeInstalls(
-  roots: readonly string[],
-  folders: UserFolders,
-  settings: HostSettings,
-  log: ScanLog,
-): PluginInstall[] {
-  const file = log.readHostFile(join(folders.claudePlugins, 'installed_plugins.json'), claudeInstallsSchema);
-  const isHere = (project: string): boolean =>
-    roots.some((root) => isInside(realPathOf(project) ?? project, root));
-  return Object.entries(file?.plugins ?? {}).flatMap(([id, installs]) => {
-    const install =
-      installs.find(({ projectPath }) => projectPath && isHere(projectPath)) ??
-      installs.find(({ projectPath }) => !projectPath);
-    if (!install) return [];
-    const root = resolveTyped(install.installPath, folders.claudePlugins, folders.home);
-    return [{ root, name: id.replace(/@[^@]*$/, ''), enabled: settings.enabledPlugins[id] }];
-  });
-}
-
-export function copilotInstalls(folders: UserFolders, settings: HostSettings, log: ScanLog): PluginInstall[] {
-  const records = log.readHostFile(
-    join(folders.copilot, 'config.json'),
-    copilotInstallsSchema,
-  )?.installedPlugins;
-  const store = log.consult(join(folders.copilot, 'installed-plugins'));
-  return subfolders(store).flatMap((market) =>
-    subfolders(log.consult(market)).map((root) => {
-      const record = records?.find(
-        ({ cache_path }) => cache_path && realPathOf(cache_path) === realPathOf(root),
-      );
-      const id = `${record?.name ?? basename(root)}@${basename(market)}`;
-      return { root, name: record?.name, enabled: settings.enabledPlugins[id] ?? record?.enabled };
-    }),
-  );
-}
+const marketplaceSchema = z.object({ plugins: z.array(listingSchema.catch({})).default([]) });
 
 /** Undefined for a plugin that is disabled or gone. */
 export function readPlugin({ root, enabled, ...install }: PluginInstall, log: ScanLog): Plugin | undefined {
@@ -126,27 +76,38 @@ export function readPlugin({ root, enabled, ...install }: PluginInstall, log: Sc
     });
     return [];
   };
-  const skillFolders = [...usual('skills'), ...(manifest.skills?.flatMap(custom) ?? [])];
+  const listing = listingOf(name, [install.marketplace ?? root, root], log);
+  const listed = (typed: string[] = []): string[] => typed.flatMap(custom);
+  // Plugins that share their marketplace's own folder each have only the skills that it lists for them.
+  const sharesFolder = listing?.skills !== undefined && (listing.source === './' || listing.source === '.');
+  const skillFolders = [...(sharesFolder ? [] : [...usual('skills'), ...listed(manifest.skills)]), ...listed(listing?.skills)];
   const paths: Record<EntryKind, string[]> = {
-    skill: skillFolders.some(existsSync) ? skillFolders : [...skillFolders, ...usual('SKILL.md')],
-    agent: manifest.agents?.flatMap(custom) ?? usual('agents', 'com.github.copilot/agents'),
-    command: manifest.commands?.flatMap(custom) ?? usual('commands', 'com.github.copilot/commands'),
+    skill: sharesFolder || skillFolders.some(existsSync) ? skillFolders : [...skillFolders, ...usual('SKILL.md')],
+    agent: [...(manifest.agents?.flatMap(custom) ?? usual('agents', 'com.github.copilot/agents')), ...listed(listing?.agents)],
+    command: [...(manifest.commands?.flatMap(custom) ?? usual('commands', 'com.github.copilot/commands')), ...listed(listing?.commands)],
   };
-  const locations = (['skill', 'agent', 'command'] as const).flatMap((kind) =>
+  const locations = KINDS.flatMap((kind) =>
     paths[kind].map((path): Location => ({ path, kind, scope: 'plugin', owner: name, pluginRoot: root })),
   );
 
-  const namesInFile = (path: string): string[] => log.readHostFile(path, serversFileSchema) ?? [];
   const serverNames = [
-    ...usual('.mcp.json', 'mcp.json').flatMap(namesInFile),
+    ...serverNamesInFiles(usual('.mcp.json', 'mcp.json'), log),
     ...(manifest.mcpServers ?? []).flatMap((item) =>
-      typeof item === 'string' ? custom(item).flatMap(namesInFile) : serverNamesIn(item),
+      typeof item === 'string' ? serverNamesInFiles(custom(item), log) : serverNamesIn(item),
     ),
   ];
   return { name, locations, serverNames };
 }
 
-function subfolders(folder: string): string[] {
+function listingOf(name: string, folders: readonly string[], log: ScanLog): z.infer<typeof listingSchema> | undefined {
+  return unique(folders)
+    .flatMap((folder) => MARKETPLACE_FILES.map((file) => join(folder, file)))
+    .filter(existsSync)
+    .flatMap((path) => log.readHostFile(path, marketplaceSchema)?.plugins ?? [])
+    .find((listing) => listing.name === name);
+}
+
+export function subfolders(folder: string): string[] {
   return (quietly(() => readdirSync(folder, { withFileTypes: true })) ?? [])
     .filter((child) => !child.isFile())
     .map(({ name }) => join(folder, name))

@@ -14,6 +14,8 @@ import { type ParsedEntry, parseEntry } from './parse';
 /** A digest of what `parseEntry` makes of some samples. A test gives the new one when that changes. */
 export const CACHE_VERSION = '2a3b0505cbc4dc50f98e';
 const MOST_WORKSPACES = 30;
+/** A host may kill a long scan, so it stores its progress this often, but spends no more than this share on that. */
+const CHECKPOINT = { everyMs: 250, share: 0.1 };
 
 const recordSchema = z.object({
   key: z.string(),
@@ -45,6 +47,7 @@ export class EntryCache {
   private stored = new Map<string, CachedEntry>();
   private used = new Map<string, CachedEntry>();
   private changed = false;
+  private nextCheckpoint?: number;
   private readonly tokenCounter = lazy(loadTokenCounter);
 
   constructor(private readonly path: string) {
@@ -77,6 +80,8 @@ export class EntryCache {
         entry = { ...parsed, fingerprint };
         this.filesRead++;
         this.changed = true;
+        this.stored.set(key, entry);
+        this.checkpoint();
       }
       this.used.set(key, entry);
       return entry;
@@ -87,20 +92,27 @@ export class EntryCache {
 
   /** Ends a scan: keeps what it used, and forgets the files that are gone. */
   save(): void {
-    if (this.changed || this.used.size !== this.stored.size) {
-      const records = [...this.used].map(([key, { terms, ...rest }]) => ({
-        key,
-        termCount: terms.length,
-        ...rest,
-      }));
-      const terms = [...this.used.values()].map((entry) => entry.terms);
-      writeCacheFile(this.path, { version: CACHE_VERSION, records }, terms);
-      keepNewest(dirname(this.path), MOST_WORKSPACES);
-    }
+    if (this.changed || this.used.size !== this.stored.size) this.write(this.used);
     [this.stored, this.used, this.changed] = [this.used, new Map<string, CachedEntry>(), false];
+    this.nextCheckpoint = undefined;
   }
 
   clear(): void {
     this.stored.clear();
+  }
+
+  private checkpoint(): void {
+    const start = performance.now();
+    if (start < (this.nextCheckpoint ??= start + CHECKPOINT.everyMs)) return;
+    this.write(this.stored);
+    const end = performance.now();
+    this.nextCheckpoint = end + Math.max(CHECKPOINT.everyMs, (end - start) / CHECKPOINT.share);
+  }
+
+  private write(entries: ReadonlyMap<string, CachedEntry>): void {
+    const records = [...entries].map(([key, { terms, ...rest }]) => ({ key, termCount: terms.length, ...rest }));
+    const terms = [...entries.values()].map((entry) => entry.terms);
+    writeCacheFile(this.path, { version: CACHE_VERSION, records }, terms);
+    keepNewest(dirname(this.path), MOST_WORKSPACES);
   }
 }

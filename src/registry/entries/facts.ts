@@ -30,6 +30,8 @@ export const entryFactsSchema = z.object({
   /** Identifiers in the text that may be the names of tools. */
   mentions: names,
   manualOnly: z.boolean(),
+  /** Whether it uses what only a host's own skill tool can apply, such as hooks or a shell snippet. */
+  needsHost: z.boolean(),
   userInvocable: z.boolean(),
   /** For an agent: whether `tools` is all that it may use. */
   limitsTools: z.boolean(),

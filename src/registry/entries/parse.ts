@@ -13,6 +13,7 @@ import { choice, flag, list, text, texts } from '../lenient';
 import type { EntryKind, Finding } from '../types';
 import { type EntryFacts, LIFETIMES, WEIGHTS } from './facts';
 import { type FrontMatter, readFrontMatter } from './frontMatter';
+import { needsHost } from './hostFeatures';
 import { coreOf } from './levels';
 import { searchTextOf } from './searchText';
 
@@ -122,6 +123,7 @@ export function parseEntry(
     tools: unique([fields.mcp_tools, fields['allowed-tools'], fields.tools].flatMap((tools) => tools ?? [])),
     mentions: mentionsIn(body),
     manualOnly: fields['disable-model-invocation'] ?? false,
+    needsHost: kind !== 'agent' && needsHost(file),
     userInvocable: fields['user-invocable'] ?? true,
     limitsTools: kind === 'agent' && fields.tools !== undefined && !fields.tools.includes('*'),
     deniedTools: fields.disallowedTools ?? [],

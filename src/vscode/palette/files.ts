@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { requireInside } from '../../base/files';
 import { counted, listed, quoted } from '../../base/wording';
 import type { Configs } from '../../engine/configChanges';
 import { copySkills, createSkill, ensureConfig, faultOfName } from '../../engine/scaffold';
@@ -67,5 +68,8 @@ export async function clearHistory({ store }: Pick<Core, 'store'>): Promise<stri
 
 /** Copilot reads both of these too. */
 function skillsFolderOf({ roots: [root], home }: Configs): string {
-  return root === undefined ? join(home, '.copilot', 'skills') : join(root, '.github', 'skills');
+  if (root === undefined) return join(home, '.copilot', 'skills');
+  const folder = join(root, '.github', 'skills');
+  requireInside(root, folder);
+  return folder;
 }

@@ -1,0 +1,187 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, relative, sep } from 'node:path';
+import * as z from 'zod';
+import { isRecord, unique } from '../../base/collections';
+import { nameMatcher, pathMatcher } from '../../base/globs';
+import { isInside, realPathOf, resolveTyped, selfAndAncestors, withForwardSlashes } from '../../base/paths';
+import { mainCheckoutOf } from '../../base/repository';
+import { KINDS, type Location } from '../discovery/locations';
+import { serverKeysOf, serverNamesInFiles } from '../discovery/mcpServers';
+import { type PluginInstall, subfolders } from '../discovery/plugins';
+import { SKIPPED_FOLDERS } from '../discovery/walk';
+import { list } from '../lenient';
+import type { Entry } from '../types';
+import type { FoldersByKind, HostRules, Surroundings, Switch } from './rules';
+import { enabledPluginsSchema, mergedTables, projectSettingsPaths, readSettingsFiles } from './settingsFiles';
+
+const settingsSchema = z.object({
+  enabledPlugins: enabledPluginsSchema,
+  skillOverrides: z.record(z.string(), z.string().catch('on')).default({}),
+  permissions: z.object({ deny: z.array(z.string()).default([]) }).optional(),
+});
+const installsSchema = z.object({
+  plugins: z
+    .record(z.string(), list(z.object({ installPath: z.string(), projectPath: z.string().optional() })))
+    .default({}),
+});
+const marketplacesSchema = z.record(z.string(), z.object({ installLocation: z.string().optional() }));
+
+type SettingsFile = z.infer<typeof settingsSchema>;
+
+export const claudeRules: HostRules = {
+  name: 'claude',
+  projectFolders: foldersUnder('.claude'),
+  personalFolders: ({ claude }) => foldersUnder(claude),
+  readSettings(surroundings) {
+    const files = readSettingsFiles(settingsPaths(surroundings), settingsSchema, surroundings.log);
+    return {
+      locations: [...managedLocations(surroundings), ...nestedLocations(surroundings)],
+      plugins: pluginsOf(files, surroundings),
+      serverNames: serverNamesOf(surroundings),
+      switches: [...overrides(files), denials(files), unopenedPaths(surroundings)],
+    };
+  },
+  nameOf(path, { path: folder, kind, owner, qualifier }, ownName) {
+    const steps = relative(folder, path).split(sep);
+    const between = steps.slice(0, -1);
+    const inPlugin = (...parts: string[]): string => [...(owner ? [owner] : []), ...parts].join(':');
+    if (kind === 'command') return inPlugin(...between, basename(path).replace(/\.md$/i, ''));
+    if (kind === 'agent') return owner ? inPlugin(...between, ownName) : ownName;
+    // It does not look into folders of skills.
+    if (between.length > 1) return undefined;
+    if (owner) return inPlugin(ownName);
+    const name = basename(dirname(path));
+    return qualifier?.contested.includes(name) ? `${qualifier.prefix}:${name}` : name;
+  },
+  rankOf({ kind, scope, isManaged }) {
+    const scopes = kind === 'agent' ? ['workspace', 'personal', 'plugin'] : ['personal', 'workspace', 'plugin'];
+    // Any skill beats a command.
+    return (kind === 'command' ? scopes.length + 1 : 0) + (isManaged ? 0 : 1 + scopes.indexOf(scope));
+  },
+};
+
+function foldersUnder(base: string): FoldersByKind {
+  return { skill: [join(base, 'skills')], agent: [join(base, 'agents')], command: [join(base, 'commands')] };
+}
+
+/** The one that wins first. A worktree has the local settings of its main checkout. */
+function settingsPaths({ roots, folders }: Surroundings): string[] {
+  return unique([
+    join(folders.claudeManaged, 'managed-settings.json'),
+    ...roots.flatMap((root) => mainCheckoutOf(root) ?? []).map((main) => join(main, '.claude', 'settings.local.json')),
+    ...projectSettingsPaths(roots, '.claude'),
+    join(folders.claude, 'settings.json'),
+  ]);
+}
+
+function managedLocations({ folders }: Surroundings): Location[] {
+  const managed = foldersUnder(join(folders.claudeManaged, '.claude'));
+  return KINDS.flatMap((kind) =>
+    managed[kind].filter(existsSync).map((path): Location => ({ path, kind, scope: 'personal', isManaged: true })),
+  );
+}
+
+/** A folder below the start brings its skills once a file in it is in play. */
+function nestedLocations({ roots, folders, files = [] }: Surroundings): Location[] {
+  const [start] = roots;
+  if (start === undefined) return [];
+  const skillsOf = (folder: string): string => join(folder, '.claude', 'skills');
+  const isBelowStart = (folder: string): boolean =>
+    folder !== start &&
+    isInside(start, folder) &&
+    !relative(start, folder).split(sep).some((name) => SKIPPED_FOLDERS.has(name));
+  return unique(files.flatMap(selfAndAncestors))
+    .filter((folder) => isBelowStart(folder) && existsSync(skillsOf(folder)))
+    .map((folder) => ({
+      path: skillsOf(folder),
+      kind: 'skill',
+      scope: 'workspace',
+      qualifier: {
+        prefix: withForwardSlashes(relative(start, folder)),
+        contested: [...roots.map(skillsOf), join(folders.claude, 'skills')].flatMap(subfolders).map((path) => basename(path)),
+      },
+    }));
+}
+
+function overrides(files: readonly SettingsFile[]): Switch[] {
+  const states = mergedTables(files.map(({ skillOverrides }) => skillOverrides));
+  const isSetTo =
+    (state: string): Switch['covers'] =>
+    ({ kind }, names) =>
+      kind !== 'agent' && names.some((name) => states.get(name) === state);
+  return [
+    { effect: 'off', reach: 'router', covers: isSetTo('off') },
+    { effect: 'manual-only', reach: 'router', covers: isSetTo('user-invocable-only') },
+  ];
+}
+
+/** `Skill`, `Skill(name)`, `Skill(name *)` or `Skill(name:*)` in any settings file, and the same for agents. */
+function denials(files: readonly SettingsFile[]): Switch {
+  const rules = files
+    .flatMap(({ permissions }) => permissions?.deny ?? [])
+    .flatMap((rule) => {
+      const [, tool, pattern = '*'] = /^(Skill|Agent|Task)(?:\(\s*\/?(.*?)\s*\))?$/.exec(rule.trim()) ?? [];
+      const matchers = [pattern, pattern.replace(/[ :]\*$/, '')].map(nameMatcher);
+      return tool ? [{ isForAgents: tool !== 'Skill', matchers }] : [];
+    });
+  return {
+    effect: 'off',
+    reach: 'host',
+    covers: ({ kind }, names) =>
+      rules.some(
+        ({ isForAgents, matchers }) =>
+          isForAgents === (kind === 'agent') && matchers.some((matches) => names.some(matches)),
+      ),
+  };
+}
+
+/** A skill with `paths` waits for a file that matches. Its own file is in play once the conversation has had it. */
+function unopenedPaths({ roots, files }: Surroundings): Switch {
+  const isAwaited = ({ path, paths }: Entry, file: string): boolean => {
+    const bases = [...roots, ...path.split(`${sep}.claude${sep}`, 1)].filter((base) => isInside(base, file));
+    const matchers = paths.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]).map(pathMatcher);
+    return bases.some((base) => matchers.some((matches) => matches(withForwardSlashes(relative(base, file)))));
+  };
+  return {
+    effect: 'off',
+    reach: 'host',
+    covers: (entry) =>
+      entry.kind === 'skill' &&
+      entry.paths.length > 0 &&
+      files?.some((file) => file === entry.path || (!/skill\.md$/i.test(file) && isAwaited(entry, file))) === false,
+  };
+}
+
+/** Old versions linger in the cache, so only the list of installs says which one counts. */
+function pluginsOf(files: readonly SettingsFile[], { roots, folders, log }: Surroundings): PluginInstall[] {
+  const store = folders.claudePlugins;
+  const enabled = mergedTables(files.map(({ enabledPlugins }) => enabledPlugins));
+  const installed = log.readHostFile(join(store, 'installed_plugins.json'), installsSchema)?.plugins ?? {};
+  const marketplaces = log.readHostFile(join(store, 'known_marketplaces.json'), marketplacesSchema);
+  const isHere = (project: string): boolean => roots.some((root) => isInside(realPathOf(project) ?? project, root));
+  return Object.entries(installed).flatMap(([id, installs]) => {
+    const install =
+      installs.find(({ projectPath }) => projectPath && isHere(projectPath)) ??
+      installs.find(({ projectPath }) => !projectPath);
+    if (!install) return [];
+    const [name, market = ''] = id.split(/@(?=[^@]*$)/);
+    return {
+      root: resolveTyped(install.installPath, store, folders.home),
+      name,
+      enabled: enabled.get(id),
+      marketplace: marketplaces?.[market]?.installLocation ?? join(store, 'marketplaces', market),
+    };
+  });
+}
+
+function serverNamesOf({ roots, folders, log }: Surroundings): string[] {
+  const schema = z.record(z.string(), z.unknown()).transform(({ mcpServers, projects }) => {
+    const spellings = roots.flatMap((root) => [root, withForwardSlashes(root)]);
+    const here = spellings.map((root) => (isRecord(projects) ? projects[root] : undefined)).filter(isRecord);
+    return [mcpServers, ...here.map((project) => project.mcpServers)].flatMap(serverKeysOf);
+  });
+  return [
+    ...serverNamesInFiles(roots.map((root) => join(root, '.mcp.json')), log),
+    ...[folders.home, folders.claude].flatMap((base) => log.readHostFile(join(base, '.claude.json'), schema) ?? []),
+  ];
+}

@@ -1,0 +1,59 @@
+import type { UserFolders } from '../../base/userFolders';
+import type { Location } from '../discovery/locations';
+import type { PluginInstall } from '../discovery/plugins';
+import type { ScanLog } from '../scanLog';
+import type { Entry, EntryKind } from '../types';
+
+export type FoldersByKind = Record<EntryKind, string[]>;
+
+/** The host that the router is answering. */
+export interface Caller {
+  host: string;
+  /** The files in play in its conversation, where those are known. */
+  files?: readonly string[];
+}
+
+export interface Surroundings {
+  /** The nearest first. */
+  roots: readonly string[];
+  folders: UserFolders;
+  /** The caller's files in play, if this host is the caller. */
+  files?: readonly string[];
+  log: ScanLog;
+}
+
+/** A way for a user or an author to keep entries from a host's model. */
+export interface Switch {
+  effect: 'off' | 'manual-only';
+  /**
+   * Where it binds, besides in its own host: nowhere; in `@router` and on the command line; wherever an entry comes
+   * from that host's folders alone; or everywhere.
+   */
+  reach: 'host' | 'router' | 'own-folders' | 'everywhere';
+  /** `names` are those that the host's settings may know the entry by. */
+  covers: (entry: Entry, names: readonly string[]) => boolean;
+  /** For `doctor`. */
+  note?: string;
+}
+
+/** What a host's settings add and take away. */
+export interface HostSettings {
+  locations: Location[];
+  plugins: PluginInstall[];
+  serverNames: string[];
+  switches: Switch[];
+}
+
+/** Where a host finds entries, what it calls them, which wins a clash, and which are switched off. */
+export interface HostRules {
+  name: string;
+  /** From a project's root. */
+  projectFolders: FoldersByKind;
+  personalFolders: (folders: UserFolders) => FoldersByKind;
+  agentsAreToml?: boolean;
+  readSettings: (surroundings: Surroundings) => HostSettings;
+  /** Its name for a file in one of its locations, or undefined if it would not find it. By default, the entry's own. */
+  nameOf?: (path: string, location: Location, ownName: string) => string | undefined;
+  /** Among its own locations, the lowest wins a clash. By default a workspace's beat personal ones, then plugins'. */
+  rankOf?: (location: Location) => number;
+}
