@@ -32,7 +32,8 @@ const place = scratch({
   '.context-router.yml': 'tools: { gating: strict, always: [github/list_issues] }',
   '~/.cursor/mcp.json': { mcpServers: { github: {} } },
 });
-cpSync(join(suite, 'skills'), place.path('.github/skills'), { recursive: true });
+// The user's own, since `copilot -p` takes `disabledSkills` only from the user's settings.
+cpSync(join(suite, 'skills'), place.path('~/.copilot/skills'), { recursive: true });
 execFileSync('git', ['init', '--quiet'], { cwd: place.workspace, env: place.env });
 buildProduct();
 
@@ -136,10 +137,10 @@ if (model) {
 if (only !== 'speed') {
   const alone = await runtimeRequest();
   const rows = { 'runtime alone': rowOf(alone, []) };
-  await cli('setup', 'copilot');
+  await cli('setup', 'copilot', '--user');
   await checkEndToEnd(alone, Object.values(added).at(-1)!);
   for (const listing of ['on', 'off']) {
-    await cli('setup', 'copilot', '--listing', listing);
+    await cli('setup', 'copilot', '--user', '--listing', listing);
     const request = await runtimeRequest();
     for (const [ranker, texts] of Object.entries(added))
       Object.assign(rows, { [`${ranker}, listing ${listing}`]: rowOf(request, texts) });

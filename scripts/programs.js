@@ -34,5 +34,13 @@ export function installDependencies() {
   if (Object.keys(devDependencies).every((name) => existsSync(join(ROOT, 'node_modules', name)))) return;
   console.error('Installing dependencies…');
   // Under `npm install --global .`, the outer npm hands its flag down in the environment.
-  mustRun('npm', ['ci', '--global=false', '--location=project', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
+  mustRun('npm', [
+    'ci',
+    '--global=false',
+    '--location=project',
+    '--include=dev',
+    '--ignore-scripts',
+    '--no-audit',
+    '--no-fund',
+  ]);
 }

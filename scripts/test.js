@@ -82,7 +82,9 @@ const list = (label, chosen) =>
   chosen.length > 0 && console.log(`${label}: ${chosen.map(({ name }) => name).join(', ')}`);
 console.log();
 if (absentHosts.length > 0 && results.some(({ name }) => name === 'hosts'))
-  console.log(`Skipped: the tests in ${absentHosts.join(', ')}. To install: node test/support/hosts/provision.js`);
+  console.log(
+    `Skipped: the tests in ${absentHosts.join(', ')}. To install: node test/support/hosts/provision.js`,
+  );
 list(
   'Not run (see above for what to install)',
   results.filter(({ passed, failed }) => passed + failed === 0),

@@ -8,6 +8,7 @@ import { useInbox } from './host';
 import { Budget } from './sections/budget';
 import { Conflicts } from './sections/conflicts';
 import { History, Insights } from './sections/history';
+import { Hooks } from './sections/hooks';
 import { Notice } from './sections/problems';
 import { Registry } from './sections/registry';
 import { Tools } from './sections/tools';
@@ -15,7 +16,7 @@ import { TryRequest } from './sections/tryRequest';
 import { Welcome } from './sections/welcome';
 
 function Sidebar(): JSX.Element {
-  const { registry, activity, preview, log, focusRequest, failure } = useInbox();
+  const { registry, activity, hooks, preview, log, focusRequest, failure } = useInbox();
   const notices = [...(failure ? [failure.message] : []), ...(registry?.notices ?? [])];
   return (
     <>
@@ -34,6 +35,7 @@ function Sidebar(): JSX.Element {
           <Conflicts conflicts={registry.conflicts} activity={activity} />
           <History activity={activity} log={log} />
           <Insights activity={activity} />
+          {hooks && <Hooks hosts={hooks.hosts} />}
         </>
       )}
     </>

@@ -1,6 +1,16 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { randomUUID } from 'node:crypto';
-import { chmodSync, chownSync, mkdirSync, readFileSync, readlinkSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { codeOf, isMissing, messageOf, quietly, Refusal } from './errors';
 import { LIMITS } from './limits';

@@ -8,7 +8,10 @@ import { realPathOf, selfAndAncestors } from './paths';
 export function foldersUpFrom(start: string, home: string): string[] {
   const homes = [home, realPathOf(home)];
   const folders = selfAndAncestors(start);
-  return folders.slice(0, folders.findIndex((folder) => homes.includes(folder)));
+  return folders.slice(
+    0,
+    folders.findIndex((folder) => homes.includes(folder)),
+  );
 }
 
 /** The top of the git checkout that holds a folder. Dotfiles in the home folder make no project of it. */

@@ -11,6 +11,9 @@ process.stdout.on('error', (error) => {
   process.exit();
 });
 
+// Past a limit on file size a write must fail, as on a full disk. The lock library would otherwise end the process.
+process.on('SIGXFSZ', () => {});
+
 async function run(): Promise<void> {
   if (isHook) await (await import('./commands/hook')).hook(args.slice(1));
   else await (await import('./program')).runProgram(process.argv);

@@ -1,10 +1,12 @@
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
-import { type Host, HOSTS } from '../hosts/host';
+import { listed } from '../base/wording';
+import { adapterNamed, ADAPTERS, HOST_NAMES } from '../hosts/table';
 import type { EvalOptions } from './commands/eval';
 import type { RouteOptions } from './commands/route';
 import type { SetupOptions } from './commands/setup';
 import { say } from './terminal';
+import type { BuilderOptions } from './vectorBuilder';
 import type { CommonOptions } from './workspace';
 
 const WRONG_USAGE = 2;
@@ -54,8 +56,13 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
 
   program
     .command('setup')
-    .description('route the prompts of Copilot or Claude Code, with no @router')
-    .addArgument(new Argument('<host>').choices(HOSTS))
+    .description(
+      `route the prompts of ${listed(
+        ADAPTERS.map(({ title }) => title),
+        'or',
+      )}, with no @router`,
+    )
+    .addArgument(new Argument('<host>').choices(HOST_NAMES))
     .option('--user', 'in all your workspaces, rather than this one')
     .option('--remove', 'undo the set-up')
     .addOption(
@@ -65,8 +72,10 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     )
     .option('--dry-run', 'only show the changes')
     .option('-y, --yes', 'do not ask first')
-    .action(async (host: Host, _options, command: Command) => {
-      await (await import('./commands/setup')).setup(host, command.optsWithGlobals<SetupOptions>());
+    .action(async (host: string, _options, command: Command) => {
+      await (
+        await import('./commands/setup')
+      ).setup(adapterNamed(host), command.optsWithGlobals<SetupOptions>());
     });
 
   program
@@ -78,14 +87,17 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
 
   program
     .command('hook <host>')
-    .description('answer a hook of copilot or claude, whose event is on standard input')
+    .description(`answer a hook of ${listed(HOST_NAMES, 'or')}, whose event is on standard input`)
     .action(async () => {
       await (await import('./commands/hook')).hook(argv.slice(2).filter((arg) => arg !== 'hook'));
     });
 
-  program.command('build-vectors', { hidden: true }).action(async (_options, command: Command) => {
-    await (await import('./vectorBuilder')).buildVectors(command.optsWithGlobals<CommonOptions>());
-  });
+  program
+    .command('build-vectors', { hidden: true })
+    .option('--caller <json>')
+    .action(async (_options, command: Command) => {
+      await (await import('./vectorBuilder')).buildVectors(command.optsWithGlobals<BuilderOptions>());
+    });
 
   withData('eval <file>', 'score routing on {"query", "expect", "reject"?} lines')
     .option('--tools <file>', 'a JSON array of MCP tools, for prompts that expect tools')

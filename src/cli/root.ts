@@ -11,7 +11,9 @@ import { HOST_RULES } from '../registry/hosts/table';
 const PROJECT_MARKS = [...CONFIG_NAMES, '.git'];
 /** A package of a larger project may have one of these too, as for its CODEOWNERS. */
 const HOST_FOLDERS = unique(
-  HOST_RULES.flatMap(({ projectFolders }) => projectFolders.skill).map((path) => withForwardSlashes(path).split('/')[0]!),
+  HOST_RULES.flatMap(({ projectFolders }) => projectFolders.skill).map(
+    (path) => withForwardSlashes(path).split('/')[0]!,
+  ),
 );
 /** Enough for skills that are sorted into folders, and little enough for every hook to look. */
 const SKILL_DEPTH = 3;
@@ -37,8 +39,12 @@ export function projectAround(start: string, home: string): string {
 /** A project and, as hosts read them too, the projects around it up to the top of its repository. */
 export function levelsOf(root: string, home: string): string[] {
   const top = repositoryAround(root, home) ?? root;
-  const isLevel = (folder: string): boolean => holdsAny(folder, [...PROJECT_MARKS, ...HOST_FOLDERS]) || holdsEntries(folder);
-  return unique([root, ...foldersUpFrom(root, home).filter((folder) => isInside(top, folder) && isLevel(folder))]);
+  const isLevel = (folder: string): boolean =>
+    holdsAny(folder, [...PROJECT_MARKS, ...HOST_FOLDERS]) || holdsEntries(folder);
+  return unique([
+    root,
+    ...foldersUpFrom(root, home).filter((folder) => isInside(top, folder) && isLevel(folder)),
+  ]);
 }
 
 /** A plain `skills` may be a folder of code, or part of a host's folder. */

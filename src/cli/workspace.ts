@@ -23,6 +23,7 @@ export interface Workspace {
   root: string;
   /** The root, then the projects around it in its repository. */
   roots: string[];
+  caller?: Caller;
   folders: UserFolders;
   /** Scans once. */
   catalog: () => Promise<Catalog>;
@@ -61,7 +62,7 @@ export async function withWorkspace<T>(
   });
   const router = new Router(catalog, new Gatherer(meaning, countAllTokens), store);
   try {
-    return await work({ root, roots, folders, catalog, store, meaning, router });
+    return await work({ root, roots, caller, folders, catalog, store, meaning, router });
   } finally {
     await meaning.close();
   }

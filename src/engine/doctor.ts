@@ -1,28 +1,56 @@
 import { compareText, uniqueBy } from '../base/collections';
 import { quietly } from '../base/errors';
-import { figure, quoted } from '../base/wording';
+import { figure, quoted, utcTime } from '../base/wording';
 import { descriptionLineOf } from '../registry/entries/content';
 import type { Diagnostic, Entry } from '../registry/types';
 import { allowanceOf } from '../routing/budget';
 import type { Catalog } from '../routing/catalog';
 import { conflictMap, nearDuplicates } from '../routing/conflicts/map';
+import { damagedModelFiles } from '../semantic/model';
 import type { Fault } from '../session/faults';
+import type { SessionStore } from '../session/store';
 
 const SEVERITIES: Diagnostic['severity'][] = ['error', 'warning', 'info'];
 
 /** Everything that is wrong with what is installed, the worst first. */
-export function diagnose(catalog: Catalog, faults: readonly Fault[]): Diagnostic[] {
+export function diagnose(
+  catalog: Catalog,
+  faults: readonly Fault[],
+  others: readonly Diagnostic[] = [],
+): Diagnostic[] {
   return [
     ...catalog.registry.diagnostics,
     ...contradictions(catalog),
     ...catalog.derive(lookalikes),
     ...faults.map(toDiagnostic),
+    ...others,
   ].sort(
     (a, b) =>
       SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
       compareText(a.path, b.path) ||
       (a.line ?? 0) - (b.line ?? 0),
   );
+}
+
+/** The router's own files that it has to do without. */
+export function diagnoseDamage(store: SessionStore, modelFolder: string): Diagnostic[] {
+  const warning = (path: string, message: string): Diagnostic => ({ severity: 'warning', message, path });
+  return [
+    ...store
+      .damagedFiles()
+      .map(({ path, holds }) =>
+        warning(
+          path,
+          `This file is damaged, or from a later version, so its ${holds} cannot be read. Mend it or delete it.`,
+        ),
+      ),
+    ...damagedModelFiles(modelFolder).map((path) =>
+      warning(
+        path,
+        'This file of the embedding model is damaged, so routing goes by words. Run: context-router model install',
+      ),
+    ),
+  ];
 }
 
 /** Settings that are each valid, but cannot all have their way. */
@@ -73,6 +101,5 @@ function areToldApart(a: Entry, b: Entry): boolean {
 }
 
 function toDiagnostic({ at, source, message, path }: Fault): Diagnostic {
-  const time = new Date(at).toISOString().slice(0, 16).replace('T', ' ');
-  return { severity: 'warning', message: `${source} failed at ${time} UTC: ${message}`, path };
+  return { severity: 'warning', message: `${source} failed at ${utcTime(at)}: ${message}`, path };
 }

@@ -4,6 +4,8 @@ import type { Router } from '../engine/router';
 import type { Turn } from '../engine/turn';
 import type { Tool } from '../turn/tool';
 import { SKILL_TOOL_NAMES } from '../turn/toolNames';
+import type { Adapter } from './adapter';
+import { handOverOf } from './handOver';
 
 /** Such a call does not carry the user's request. This stands in for it, also as a skill's `$ARGUMENTS`. */
 const UNSEEN_REQUEST = '(the task at hand)';
@@ -15,7 +17,12 @@ export interface CallResult {
 }
 
 /** Runs a skill tool for a model that `@router` does not drive. Each call is a turn of its own in the journal. */
-export async function callSkillTool(router: Router, tool: Tool<Turn>, input: unknown): Promise<CallResult> {
+export async function callSkillTool(
+  router: Router,
+  tool: Tool<Turn>,
+  input: unknown,
+  adapter?: Adapter,
+): Promise<CallResult> {
   const { query, name } = isRecord(input) ? input : {};
   const request = { text: typeof query === 'string' ? query : UNSEEN_REQUEST, files: [] };
   const turn = await router.begin({ request, choice: { skills: [], agent: null } }, 'tools');
@@ -28,6 +35,12 @@ export async function callSkillTool(router: Router, tool: Tool<Turn>, input: unk
     const { meaning } = turn.end(isError ? 'failed' : 'routed').decision;
     return { text, isError, lacksVectors: meaning === 'warming-up' };
   };
+  const wanted =
+    tool.name === SKILL_TOOL_NAMES.load && typeof name === 'string'
+      ? turn.catalog.skill(name.trim())
+      : undefined;
+  const handOver = adapter && wanted && handOverOf(adapter, wanted);
+  if (handOver !== undefined) return finish(handOver, true);
   try {
     // A model that asks for a bundled file has the skill's own text, and must not be sent it again.
     if (tool.name === SKILL_TOOL_NAMES.readFile && typeof name === 'string') turn.loadSkill(name, 3);

@@ -39,7 +39,11 @@ interface Rules {
 }
 
 /** Turns parsed files, in order of precedence, into entries: leaves out, settles name clashes, applies the config. */
-export function assemble(read: readonly ReadEntry[], { layers, config, switches, caller }: Rules, log: ScanLog): Assembly {
+export function assemble(
+  read: readonly ReadEntry[],
+  { layers, config, switches, caller }: Rules,
+  log: ScanLog,
+): Assembly {
   const isExcluded = matcherOf(config.exclude);
   const configure = configurer(config);
   const keepManual = manualKeeper(layers, log);
@@ -60,8 +64,13 @@ export function assemble(read: readonly ReadEntry[], { layers, config, switches,
       continue;
     }
     entry.manualOnly ||= binding.length > 0;
-    const isUsersFile = file.scope !== 'workspace' || file.sightings.some(({ location }) => location.scope !== 'workspace');
-    keepManual(entry, formerNamesOf(file), (facts.manualOnly && isUsersFile) || binding.some(({ reach }) => isUsersFile || reach !== 'everywhere'));
+    const isUsersFile =
+      file.scope !== 'workspace' || file.sightings.some(({ location }) => location.scope !== 'workspace');
+    keepManual(
+      entry,
+      formerNamesOf(file),
+      (facts.manualOnly && isUsersFile) || binding.some(({ reach }) => isUsersFile || reach !== 'everywhere'),
+    );
     settleName(entry, holders, caller, log);
     assembly.indexed.push({ entry, terms: entry.shadowedBy === undefined ? terms : NO_TERMS });
   }
@@ -99,7 +108,12 @@ function toEntry(file: EntryFile, facts: EntryFacts, log: ScanLog): Entry {
   });
 }
 
-function settleName(entry: Entry, holders: Map<string, Entry>, caller: Caller | undefined, log: ScanLog): void {
+function settleName(
+  entry: Entry,
+  holders: Map<string, Entry>,
+  caller: Caller | undefined,
+  log: ScanLog,
+): void {
   const keyOf = (name: string): string => `${entry.kind === 'agent'} ${name.toLowerCase()}`;
   const hostName = caller && entry.hostNames[caller.host];
   const hostKey = hostName === undefined ? undefined : `host ${keyOf(hostName)}`;
@@ -163,5 +177,6 @@ function configurer(config: Config): (entry: Entry) => void {
 
 function matcherOf(patterns: readonly string[]): (entry: Entry, formerNames?: readonly string[]) => boolean {
   const matchers = patterns.map(nameMatcher);
-  return (entry, formerNames = []) => matchers.some((matches) => [...addressesOf(entry), ...formerNames].some(matches));
+  return (entry, formerNames = []) =>
+    matchers.some((matches) => [...addressesOf(entry), ...formerNames].some(matches));
 }

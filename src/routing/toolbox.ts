@@ -1,6 +1,13 @@
 import { compareText, getOrCreate, lazy, unique, uniqueBy } from '../base/collections';
 import type { TermIndex } from '../text/termIndex';
-import { keyOf, prefixesOf, splitToolName } from '../text/toolNames';
+import {
+  hasCutPrefix,
+  keyOf,
+  prefixesOf,
+  SERVER_PREFIX_LENGTH,
+  serverOf,
+  splitToolName,
+} from '../text/toolNames';
 import { indexTools } from './ranking/tools';
 
 /** A tool that the host offers. */
@@ -40,7 +47,12 @@ export class Toolbox {
     return getOrCreate(this.keys, tool, () => {
       const { server = tool.server, tool: bare = tool.name } = { ...splitToolName(tool.name) };
       const prefixes = server === undefined ? [] : prefixesOf(server);
-      return unique([tool.name, ...prefixes.map((prefix) => `${prefix}_${bare}`)].map(keyOf));
+      // VS Code's spelling starts with the server's key or with the name that it announces.
+      const own =
+        serverOf(bare, prefixes) === undefined && hasCutPrefix(bare)
+          ? keyOf(bare).slice(SERVER_PREFIX_LENGTH + 1)
+          : bare;
+      return unique([tool.name, ...prefixes.map((prefix) => `${prefix}_${own}`)].map(keyOf));
     });
   }
 }

@@ -62,7 +62,12 @@ export class VectorCache {
     this.load();
     const largestUse = Math.max(this.largestUse, this.used.size);
     const kept = [...this.vectors].slice(-(largestUse + MOST_SPARE_VECTORS));
-    const header = { version: VERSION, model: MODEL.files.network.sha256, keys: kept.map(([key]) => key), largestUse };
+    const header = {
+      version: VERSION,
+      model: MODEL.files.network.sha256,
+      keys: kept.map(([key]) => key),
+      largestUse,
+    };
     writeCacheFile(
       this.path,
       header,

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { isRecord } from '../base/collections';
 import { clipped, oneLine } from '../base/wording';
 import { type Decision, decisionSchema } from '../routing/decision';
 
@@ -51,17 +52,34 @@ export function startOf(request: string): string {
 
 /** Takes out what a record would tell of its request beyond the start or, with `keepsStart` off, at all. */
 export function redacted(record: TurnRecord, keepsStart: boolean): TurnRecord {
-  const request = keepsStart ? record.request : '';
-  const { signals } = record.decision;
-  const inStart = (words: string[]): string[] =>
-    words.filter((word) => request.toLowerCase().includes(word.toLowerCase()));
-  const decision = {
-    ...record.decision,
-    signals: { ...signals, entities: inStart(signals.entities), negated: inStart(signals.negated) },
+  const { decision, request } = record;
+  const { signals, dispatch } = decision;
+  if (keepsStart) {
+    const inStart = (words: string[]): string[] =>
+      words.filter((word) => request.toLowerCase().includes(word.toLowerCase()));
+    const kept = { ...signals, entities: inStart(signals.entities), negated: inStart(signals.negated) };
+    return { ...record, decision: { ...decision, signals: kept } };
+  }
+  const blanked = {
+    ...decision,
+    signals: wordless(signals, decisionSchema.shape.signals) as Decision['signals'],
+    dispatch: {
+      ...dispatch,
+      domains: [],
+      routes: [],
+    },
   };
-  return keepsStart
-    ? { ...record, decision }
-    : { ...record, request, decision: unquoted(decision), events: unquoted(record.events) };
+  return { ...record, request: '', decision: unquoted(blanked), events: unquoted(record.events) };
+}
+
+/** The emptiest value that a schema takes. Numbers and flags stay, and so does one of a fixed set of labels. */
+function wordless(value: unknown, schema: z.ZodType): unknown {
+  if (typeof value === 'number' || typeof value === 'boolean') return value;
+  if (schema instanceof z.ZodObject && isRecord(value)) {
+    const fields = Object.entries<z.ZodType>(schema.shape);
+    return Object.fromEntries(fields.map(([key, field]) => [key, wordless(value[key], field)]));
+  }
+  return [undefined, null, [], {}, '', value].find((empty) => schema.safeParse(empty).success);
 }
 
 /** Reasons put the request's words in quotation marks. */

@@ -13,6 +13,14 @@ export function readState<T>(path: string, schema: z.ZodType<T>): T | undefined 
 
 /** A file that cannot be read is set aside rather than overwritten. */
 export function writeState<T>(path: string, schema: z.ZodType<T>, value: T): void {
-  if (existsSync(path) && readState(path, schema) === undefined) renameSync(path, `${path}.unreadable`);
+  if (isUnreadable(path, schema)) renameSync(path, setAsidePathOf(path));
   writeAtomically(path, JSON.stringify(value));
+}
+
+export function isUnreadable(path: string, schema: z.ZodType): boolean {
+  return existsSync(path) && readState(path, schema) === undefined;
+}
+
+export function setAsidePathOf(path: string): string {
+  return `${path}.unreadable`;
 }

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { keepNewest } from '../base/cacheFile';
+import { keepNewest, newestFirst } from '../base/cacheFile';
 import { withLock } from '../base/files';
 import { digestOf } from '../base/paths';
 import type { Pin } from '../routing/input';
@@ -9,7 +9,7 @@ import { type Conversation, conversationSchema, NEW_CONVERSATION } from './conve
 import { Journal } from './journal';
 import { sessionFolderOf } from './location';
 import { type JournalRecord, redacted, type TurnRecord } from './records';
-import { readState, writeState } from './stateFile';
+import { isUnreadable, readState, setAsidePathOf, writeState } from './stateFile';
 
 const MOST_CONVERSATIONS = 200;
 
@@ -89,8 +89,28 @@ export class SessionStore {
     this.onChange();
   }
 
+  /** Those that cannot be read, and those that were set aside for that reason. */
+  damagedFiles(): { path: string; holds: string }[] {
+    const conversations = newestFirst(join(this.folder, 'conversations')).filter((path) =>
+      path.endsWith('.json'),
+    );
+    const files: [path: string, schema: z.ZodType, holds: string][] = [
+      [this.pinsPath, pinsSchema, 'pins'],
+      [this.preferencesPath, preferencesSchema, 'privacy setting'],
+      ...conversations.map((path): (typeof files)[number] => [path, conversationSchema, 'conversation']),
+    ];
+    return files.flatMap(([path, schema, holds]) =>
+      [path, setAsidePathOf(path)]
+        .filter((each) => isUnreadable(each, schema))
+        .map((each) => ({ path: each, holds })),
+    );
+  }
+
+  /** A setting that cannot be read may have been "no". */
   storesRequests(): boolean {
-    return readState(this.preferencesPath, preferencesSchema)?.storeRequests ?? true;
+    return (
+      readState(this.preferencesPath, preferencesSchema)?.storeRequests ?? !existsSync(this.preferencesPath)
+    );
   }
 
   /** For all workspaces and hosts. */

@@ -4,6 +4,9 @@
 /** VS Code cuts a server's name to this length inside its tools' names. */
 export const SERVER_PREFIX_LENGTH = 13;
 
+/** VS Code and Copilot cut a tool's whole name to this length. */
+export const LONGEST_TOOL_NAME = 64;
+
 export function keyOf(name: string): string {
   return name
     .toLowerCase()

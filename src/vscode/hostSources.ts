@@ -13,7 +13,7 @@ const SOURCES: [kind: EntryKind, setting: string, contribution: string][] = [
   ['agent', 'chat.agentFilesLocations', 'chatAgents'],
   ['command', 'chat.promptFilesLocations', 'chatPromptFiles'],
 ];
-const PLUGIN_SETTING = 'chat.pluginLocations';
+export const PLUGIN_SETTING = 'chat.pluginLocations';
 
 export const LOCATION_SETTINGS = [...SOURCES.map(([, setting]) => setting), PLUGIN_SETTING];
 

@@ -1,13 +1,14 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import { realPathOf } from '../base/paths';
-import { HOST_TITLES, HOSTS } from '../hosts/host';
+import { gatingCaveatOf } from '../hosts/setup/health';
 import { refreshRuntime } from '../hosts/setup/runtime';
-import type { Target } from '../hosts/setup/settings';
-import { Setup, type Step } from '../hosts/setup/setup';
+import { Setup, type Step, type Target } from '../hosts/setup/setup';
+import { ADAPTERS } from '../hosts/table';
 import type { Core } from './core';
-import { workspaceRoots } from './hostSources';
+import { PLUGIN_SETTING, workspaceRoots } from './hostSources';
 
 const TITLE = 'Set Up Copilot or Claude Code';
 const PREVIEW = vscode.Uri.parse('context-router-setup:Set-up changes');
@@ -58,21 +59,42 @@ async function runSetup(source: string, { folders, registry }: Parts): Promise<v
   if (preview !== undefined && !(await isConfirmed(preview))) return;
 
   const notes = await setup.apply(source, process.execPath);
+  await registerPlugin(target);
+  const gating = kind === 'install' ? gatingCaveatOf((await registry.catalog()).config) : undefined;
   if (notes.length > 0) await vscode.window.showWarningMessage(notes.join('\n'), { modal: true });
-  void vscode.window.showInformationMessage(
+  const outcome =
     preview === undefined
       ? 'No settings need to change.'
-      : `Done. It applies from the next ${HOST_TITLES[target.host]} session.`,
+      : `Done. It applies from the next ${target.adapter.title} session.`;
+  void vscode.window.showInformationMessage([outcome, ...setup.caveats(), gating].filter(Boolean).join(' '));
+  // The sidebar shows which hooks are installed.
+  await registry.refresh();
+}
+
+/** Set-up edits the usual settings file. Only the editor knows the one of a profile, a remote or a portable copy. */
+async function registerPlugin({ adapter, folders }: Target): Promise<void> {
+  const plugin = adapter.editorPlugin?.(folders);
+  const settings = vscode.workspace.getConfiguration();
+  const setting = settings.inspect<Record<string, boolean>>(PLUGIN_SETTING);
+  // An editor too old for plugins has no such setting.
+  if (plugin === undefined || setting?.defaultValue === undefined) return;
+  const { [plugin]: state, ...others } = setting.globalValue ?? {};
+  if (existsSync(plugin) === (state !== undefined)) return;
+  const value = existsSync(plugin) ? { ...others, [plugin]: true } : others;
+  await settings.update(
+    PLUGIN_SETTING,
+    Object.keys(value).length > 0 ? value : undefined,
+    vscode.ConfigurationTarget.Global,
   );
 }
 
 async function pickTarget(folders: Target['folders']): Promise<Target | undefined> {
   const roots = vscode.workspace.isTrusted ? workspaceRoots().slice(0, 1) : [];
-  const items = HOSTS.flatMap((host) =>
+  const items = ADAPTERS.flatMap((adapter) =>
     [...roots, undefined].map((root) => ({
-      label: HOST_TITLES[host],
+      label: adapter.title,
       description: root === undefined ? 'in all my workspaces' : 'in this workspace',
-      target: { host, root: root && realPathOf(root), folders },
+      target: { adapter, root: root && realPathOf(root), folders },
     })),
   );
   return (await vscode.window.showQuickPick(items, { title: TITLE, placeHolder: 'Where to route prompts' }))

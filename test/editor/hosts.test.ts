@@ -29,13 +29,22 @@ describe('other hosts, from the editor', () => {
     await runSetup('Set up', /Create/);
     await editor().notification('It applies from the next Copilot session');
     const sidebar = await editor().sidebar();
+    await sidebar.getByText('Copilot: set up, but not heard from yet').waitFor();
+    const plugins = () =>
+      editor().evaluate(async (vscode) =>
+        Object.keys(vscode.workspace.getConfiguration().get('chat.pluginLocations') ?? {}),
+      );
+    assert.deepEqual(await plugins(), [editor().path('~/.copilot/installed-plugins/local/context-router')]);
 
     const [request] = await runCopilot(profile, 'review pull request 4711');
     assert.match(textOf(request, 'user'), /Read the whole diff\./);
     await sidebar.getByText('review pull request 4711').first().waitFor();
+    await sidebar.getByText('Copilot: last heard from').waitFor();
 
     await runSetup('Remove', /Delete/);
     await eventually(() => !existsSync(editor().path(HOOKS)) && !existsSync(editor().path('.mcp.json')));
+    await sidebar.getByText('Copilot: not set up').waitFor();
+    assert.deepEqual(await plugins(), []);
   });
 
   it('runs the extension tools without the participant', async () => {

@@ -1,4 +1,4 @@
-// Against Claude Code's documented hook contract. Claude Code itself is not run.
+// The hook alone, on events as Claude Code sends them. `realClaude.test.ts` runs Claude Code itself.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
@@ -45,7 +45,7 @@ describe('the Claude Code hook', () => {
     assert.match(prompt('triage issue 12'), /Label: triage issue 12/);
     assert.match(prompt('yes, do it'), /given earlier/);
     assert.match(prompt('triage issue 13'), /Label: triage issue 13/);
-    assert.match(prompt('/triage issue 14'), /given earlier/);
+    assert.equal(prompt('/triage issue 14'), '');
   });
 
   it('counts a skill that the model loads as given only once the call has run', () => {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { launchersIn } from '../../src/hosts/setup/runtime';
+import { launchersIn } from '../../src/hosts/setup/launch';
 import { type ChatRequest, runCopilot, textOf } from '../support/copilot';
 import { GATED_FILES, runCli, turnsOf } from '../support/hooks';
 import { scratch, skill } from '../support/scratch';
@@ -86,7 +86,6 @@ describe('the real Copilot runtime, after setup', () => {
     place.write({ '.github/hooks/context-router.json': { version: 1, hooks: {} } });
     const [request] = await runCopilot(place, 'triage the new issues', { args: ['--plugin-dir', plugin] });
     assert.match(textOf(request, 'user'), /Label each issue\./);
-    assert.ok(!JSON.stringify(request).includes(FILLER));
   });
 
   it('finds the unlisted skills where the host has another data folder than the shell had', () => {
@@ -105,5 +104,30 @@ describe('the real Copilot runtime, after setup', () => {
     const requests = await runCopilot(place, 'review pull request 15', { steps });
     assert.match(textOf(requests[0], 'user'), /Read the whole diff\./);
     assert.match(textOf(requests[1], 'tool'), /- triage/);
+  });
+
+  it('drops the user’s own skills from its listing, and still gets them', async () => {
+    const own = scratch({
+      '~/.copilot/skills/depot/SKILL.md': skill('depot', FILLER, { body: 'Count twice.' }),
+    });
+    const isListed = async () => JSON.stringify(await runCopilot(own, 'good morning')).includes(FILLER);
+    runCli(own, ['setup', 'copilot', '--user']);
+    assert.equal(await isListed(), true);
+    runCli(own, ['setup', 'copilot', '--user', '--listing', 'off']);
+    assert.equal(await isListed(), false);
+    assert.match(textOf((await runCopilot(own, '/depot north'))[0], 'user'), /Count twice/);
+  });
+
+  it('has the router’s tools obey Copilot’s switches, and not Claude Code’s', async () => {
+    place.write({
+      '~/.claude/settings.json': { skillOverrides: { triage: 'off' } },
+      '~/.copilot/settings.json': { disabledSkills: ['pr-review'] },
+    });
+    const steps = ['triage', 'pr-review'].map((name) => ({
+      name: 'context-router-router_load_skill',
+      input: { name },
+    }));
+    const results = textOf((await runCopilot(place, 'good morning', { steps })).at(-1), 'tool');
+    assert.match(results, /Label each issue[^]*No skill is called “pr-review”/);
   });
 });

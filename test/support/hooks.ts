@@ -1,6 +1,8 @@
-import { spawnSync } from 'node:child_process';
+import assert from 'node:assert/strict';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
+import type { Diagnostic } from '../../src/registry/types';
 import { SessionStore } from '../../src/session/store';
 import { type Scratch, skill } from './scratch';
 
@@ -29,6 +31,46 @@ export function runCli(place: Scratch, args: string[], input?: string | object) 
     input: text,
     encoding: 'utf8',
   });
+}
+
+/** A skill that "ship it" calls for. Its text is `Text of <label>.` */
+export function deploy(label = 'deploy', frontMatter: object = {}, more = '') {
+  return skill('deploy', 'Deploys the service.', {
+    frontMatter: { triggers: ['ship it'], ...frontMatter },
+    body: `Text of ${label}.${more}`,
+  });
+}
+
+/** What each host's prompt hook adds, in one conversation. */
+export function hooksIn(place: Scratch, cwd = place.workspace) {
+  const answer = (host: string, event: object) => {
+    const { status, stdout, stderr } = runCli(place, ['hook', host], { cwd, ...event });
+    assert.deepEqual([status, stderr], [0, '']);
+    return JSON.parse(stdout);
+  };
+  const session = crypto.randomUUID();
+  const send = (hook_event_name: string, fields: object) =>
+    answer('claude', { hook_event_name, session_id: session, ...fields });
+  return {
+    send,
+    claude: (prompt: string, fields = {}): string =>
+      send('UserPromptSubmit', { prompt, ...fields }).hookSpecificOutput?.additionalContext ?? '',
+    copilot: (prompt: string): string =>
+      answer('copilot', { sessionId: session, prompt, transformedPrompt: '' }).modifiedTransformedPrompt ??
+      '',
+    isRefused: (tool_name: string) =>
+      send('PreToolUse', { tool_name }).hookSpecificOutput?.permissionDecision === 'deny',
+  };
+}
+
+export function git({ workspace, env }: Scratch, ...args: string[]) {
+  const author = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
+  return execFileSync('git', [...author, ...args], { cwd: workspace, env, encoding: 'utf8', stdio: 'pipe' });
+}
+
+export function findingsOf(place: Scratch, ...args: string[]): string {
+  const found: Diagnostic[] = JSON.parse(runCli(place, ['doctor', '--json', ...args]).stdout);
+  return found.map(({ severity, path, message }) => `${severity} ${basename(path)} ${message}`).join('\n');
 }
 
 export function storeOf(place: Scratch) {

@@ -94,7 +94,11 @@ export function skill(
 
 function foldersUnder(home: string): UserFolders {
   const [cache, data, applications] = {
-    darwin: ['Library/Caches/context-router', 'Library/Application Support/context-router', 'Library/Application Support'],
+    darwin: [
+      'Library/Caches/context-router',
+      'Library/Application Support/context-router',
+      'Library/Application Support',
+    ],
     win32: ['AppData/Local/context-router/Cache', 'AppData/Local/context-router/Data', 'AppData/Roaming'],
   }[process.platform as string] ?? ['.cache/context-router', '.local/share/context-router', '.config'];
   return {

@@ -1,21 +1,29 @@
 import { relative } from 'node:path';
 import { isInside } from '../../base/paths';
 import { counted, oneLine } from '../../base/wording';
-import { diagnose } from '../../engine/doctor';
+import { diagnose, diagnoseDamage } from '../../engine/doctor';
+import { diagnoseSetup, hookStatuses } from '../../hosts/setup/health';
 import type { Diagnostic } from '../../registry/types';
 import { readFaults } from '../../session/faults';
+import { turnsIn } from '../../session/history';
 import { printJson, say } from '../terminal';
-import { type CommonOptions, withWorkspace } from '../workspace';
+import { type CommonOptions, runtimeFolder, withWorkspace } from '../workspace';
 
 export function doctor(options: CommonOptions): Promise<void> {
-  return withWorkspace(options, async ({ catalog: scan, folders }) => {
+  return withWorkspace(options, async ({ catalog: scan, roots, folders, store }) => {
     const catalog = await scan();
-    const diagnostics = diagnose(catalog, readFaults(folders.state));
+    const hooks = hookStatuses({ roots, folders }, turnsIn(store.records()));
+    const diagnostics = diagnose(catalog, readFaults(folders.state), [
+      ...diagnoseDamage(store, folders.model),
+      ...diagnoseSetup(hooks, { roots, folders }, catalog.registry, runtimeFolder()),
+    ]);
     const count = (wanted: Diagnostic['severity']): number =>
       diagnostics.filter(({ severity }) => severity === wanted).length;
     if (count('error') > 0) process.exitCode = 1;
     if (options.json) return printJson(diagnostics, 2);
     process.stdout.write(diagnostics.map(lineOf).join(''));
+    for (const { adapter } of hooks.filter(({ targets }) => targets.length === 0))
+      say(`${adapter.title}’s hook is not installed here.`);
     const usable = counted(catalog.skills.length + catalog.agents.length, 'usable entry', 'usable entries');
     say(
       `${usable}: ${counted(count('error'), 'error')}, ${counted(count('warning'), 'warning')}, ${counted(count('info'), 'note')}.`,

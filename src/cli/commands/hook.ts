@@ -1,16 +1,14 @@
-import { resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
+import * as z from 'zod';
 import { messageOf, quietly, Refusal } from '../../base/errors';
 import { decodeText } from '../../base/files';
 import { userFolders } from '../../base/userFolders';
-import { eventOf } from '../../hosts/hooks/dialects';
+import { readFields } from '../../hosts/hooks/events';
 import { Ledger } from '../../hosts/hooks/ledger';
 import { onTool } from '../../hosts/hooks/onTool';
-import { HOSTS } from '../../hosts/host';
-import { isCopilotSetUp } from '../../hosts/setup/hooksPath';
+import { adapterNamed, HOST_NAMES } from '../../hosts/table';
 import { recordFault } from '../../session/faults';
-import { projectAround } from '../root';
 import { printJson, say } from '../terminal';
 
 /** Never fails, even on wrong usage: hosts take a failure as a reason to block the prompt or the tool. */
@@ -18,7 +16,7 @@ export async function hook(args: string[]): Promise<void> {
   try {
     printJson(await answer(args));
   } catch (error) {
-    const source = ['hook', ...HOSTS.filter((host) => args.includes(host))].join(' ');
+    const source = ['hook', ...HOST_NAMES.filter((host) => args.includes(host))].join(' ');
     quietly(() => recordFault(userFolders().state, source, messageOf(error)));
     say(`context-router ${source}: ${messageOf(error)}`);
     printJson({});
@@ -31,28 +29,35 @@ async function answer(args: string[]): Promise<object> {
     allowPositionals: true,
     options: { cwd: { type: 'string' }, 'where-set-up': { type: 'boolean' } },
   });
-  const host = HOSTS.find((name) => name === positionals.join(' '));
-  if (!host) throw new Refusal(`Name one host: ${HOSTS.join(' or ')}.`);
-  const event = eventOf(host, await readPayload());
+  const adapter = adapterNamed(positionals.join(' '));
+  const folders = userFolders();
+  const event = adapter.eventOf(readFields(z.record(z.string(), z.unknown()), await readPayload()), folders);
   if (!event) return {};
 
-  const folders = userFolders();
-  const ledger = new Ledger(folders.state, host, event.session);
+  const ledger = new Ledger(folders.state, adapter.name, event.session);
   switch (event.kind) {
     case 'prompt': {
-      const root = values.cwd ?? projectAround(resolve(event.cwd ?? '.'), folders.home);
-      // The plugin runs in every workspace, also where the user set up only some.
-      if (values['where-set-up'] && !isCopilotSetUp(folders, root)) return {};
       const { promptHook } = await import('../promptHook');
-      return event.answer(await promptHook(event, host, ledger, root));
+      return promptHook(event, {
+        adapter,
+        folders,
+        ledger,
+        cwd: values.cwd,
+        isOnlyWhereSetUp: values['where-set-up'],
+      });
     }
     case 'tool': {
       const reason = await onTool(event, ledger);
       return reason === undefined ? {} : event.refuse(reason);
     }
     case 'forget':
-      ledger.write({ held: [] });
+      ledger.writeOrDrop({ held: [] });
       return {};
+    case 'fork': {
+      const { held, reached } = new Ledger(folders.state, adapter.name, event.parent).read();
+      ledger.write({ held, reached, forkedFrom: event.parent });
+      return {};
+    }
   }
 }
 

@@ -1,8 +1,10 @@
 import { createInterface } from 'node:readline';
 import { realPathOf } from '../../base/paths';
 import { userFolders } from '../../base/userFolders';
-import { type Host, HOST_TITLES } from '../../hosts/host';
+import type { Adapter } from '../../hosts/adapter';
+import { gatingCaveatOf } from '../../hosts/setup/health';
 import { Setup, type Step } from '../../hosts/setup/setup';
+import type { Catalog } from '../../routing/catalog';
 import { workspaceRootOf } from '../root';
 import { say } from '../terminal';
 import { type CommonOptions, runtimeFolder, withWorkspace } from '../workspace';
@@ -15,11 +17,11 @@ export interface SetupOptions extends CommonOptions {
   yes?: boolean;
 }
 
-export async function setup(host: Host, options: SetupOptions): Promise<void> {
+export async function setup(adapter: Adapter, options: SetupOptions): Promise<void> {
   const folders = userFolders();
   const root = options.user ? undefined : realPathOf(workspaceRootOf(options.cwd, folders.home));
-  const step = await stepOf(options);
-  const work = new Setup({ host, root, folders }, step);
+  const step = await stepOf(adapter, options);
+  const work = new Setup({ adapter, root, folders }, step);
   const preview = work.preview();
   if (preview === undefined) say('No settings need to change.');
   else process.stdout.write(`${preview}\n`);
@@ -29,17 +31,25 @@ export async function setup(host: Host, options: SetupOptions): Promise<void> {
   if (preview !== undefined && !options.yes && !(await isConfirmed())) return say('Nothing was changed.');
 
   (await work.apply(runtimeFolder(), process.execPath)).forEach((note) => say(note));
-  if (preview !== undefined) say(`Done. It applies from the next ${HOST_TITLES[host]} session.`);
-  if (step.kind === 'install')
-    say(`To save the tokens of ${HOST_TITLES[host]}’s own skill listing, run this again with --listing off.`);
+  if (preview !== undefined) say(`Done. It applies from the next ${adapter.title} session.`);
+  work.caveats().forEach((caveat) => say(caveat));
+  if (step.kind === 'install') {
+    const gating = gatingCaveatOf((await catalogIn(adapter, options.cwd)).config);
+    if (gating !== undefined) say(gating);
+    say(`To save the tokens of ${adapter.title}’s own skill listing, run this again with --listing off.`);
+  }
   if (step.kind === 'hide-listing' && options.user)
     say('That leaves a workspace’s own skills listed. For those, run this there without --user.');
 }
 
-async function stepOf({ remove, listing, cwd }: SetupOptions): Promise<Step> {
+async function stepOf(adapter: Adapter, { remove, listing, cwd }: SetupOptions): Promise<Step> {
   if (listing === undefined) return { kind: remove ? 'remove' : 'install' };
   if (listing === 'on') return { kind: 'show-listing' };
-  return { kind: 'hide-listing', entries: (await withWorkspace({ cwd }, ({ catalog }) => catalog())).skills };
+  return { kind: 'hide-listing', entries: (await catalogIn(adapter, cwd)).skills };
+}
+
+function catalogIn({ name: host }: Adapter, cwd?: string): Promise<Catalog> {
+  return withWorkspace({ cwd, caller: { host } }, ({ catalog }) => catalog());
 }
 
 /** With no terminal there is nobody to ask. */

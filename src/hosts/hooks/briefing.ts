@@ -8,6 +8,8 @@ import type { Entry, ProjectDoc } from '../../registry/types';
 import type { Budget, LoadedSkill } from '../../routing/decision';
 import { docBlock, guidanceOf, PRECEDENCE, skillBlock, tagged } from '../../turn/prompt';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
+import type { Adapter } from '../adapter';
+import { handOverOf, nameIn } from '../handOver';
 import type { Held } from './ledger';
 
 const LONGEST_DESCRIPTION = 300;
@@ -31,14 +33,14 @@ interface Form {
 type Forms = [...Form[], Form];
 
 /** Within `room` characters, and without the text that the conversation holds already. */
-export function briefingOf(turn: Turn, held: readonly Held[], room: number): Briefing {
+export function briefingOf(turn: Turn, adapter: Adapter, held: readonly Held[], room: number): Briefing {
   const { decision, catalog } = turn;
   const docs = catalog.registry.docs.filter(({ name }) => decision.dispatch.docs.includes(name));
   const parts = [
-    ...decision.skills.map((skill) => skillForms(turn, skill, held)),
+    ...decision.skills.map((skill) => skillForms(turn, adapter, skill, held)),
     ...docs.map((doc) => docForms(turn, doc, held)),
   ];
-  const advice = [...shortListOf(turn), ...agentAdviceOf(turn), ...guidanceOf(turn)];
+  const advice = [...shortListOf(turn, adapter), ...agentAdviceOf(turn, adapter), ...guidanceOf(turn)];
   if (parts.length + advice.length === 0) return { text: '', added: [], reduced: [] };
 
   const textOf = (forms: readonly Form[]): string => {
@@ -57,31 +59,44 @@ export function briefingOf(turn: Turn, held: readonly Held[], room: number): Bri
   };
 }
 
-function skillForms(turn: Turn, { name, level, tokens }: LoadedSkill, held: readonly Held[]): Forms {
+function skillForms(
+  turn: Turn,
+  adapter: Adapter,
+  { name, level, tokens }: LoadedSkill,
+  held: readonly Held[],
+): Forms {
   const entry = turn.catalog.requireSkill(name);
-  const own = held.filter((item) => item.kind === 'skill' && turn.catalog.skill(item.name) === entry);
+  const own = held.filter(
+    (item) =>
+      item.kind === 'skill' &&
+      (turn.catalog.skill(item.name) === entry || item.name === nameIn(adapter, entry).toLowerCase()),
+  );
+  const handOver = handOverOf(adapter, entry);
+  // What the host applies lasts for one run, so only a follow-up does without another.
+  if (handOver !== undefined && !(own.length > 0 && turn.decision.signals.followUp))
+    return [{ text: handOver }];
   const heldLevel = levelHeld(
     own.filter((item) => !hasOtherArguments(turn, entry, item)),
     entry.path,
   );
   const cutTo = (left: number): Form['step'] =>
     left < tokens ? { name, step: 'reduced', saved: tokens - left } : undefined;
-  const given = (at: number): Form => ({
-    text: skillBlock(turn, { name, level: at }),
-    adds: heldFor(turn, name, at),
-  });
+  const given = (at: number): Form => {
+    const text = skillBlock(turn, { name, level: at });
+    const request = digestOf(turn.request.text);
+    return {
+      text,
+      adds: { kind: 'skill', name, level: at, since: Date.now(), request, mark: digestOf(text) },
+    };
+  };
   const line = (text: string): Form => ({ text: oneLine(`${text} Its file is ${entry.path}`) });
 
-  if (heldLevel >= level) return [line(`The skill ${name}, given earlier, applies.`)];
+  if (heldLevel >= level)
+    return [line(`The skill ${name}, given earlier, applies. If you no longer have it, read it.`)];
   const core = { step: cutTo(entry.coreTokens) };
   if (heldLevel > 0)
     return [given(level), { ...line(`The skill ${name}, whose core you have, applies.`), ...core }];
   return [given(level), { ...given(1), ...core }, { ...line(`Read the skill ${name}.`), step: cutTo(0) }];
-}
-
-/** A skill that the conversation is given for this turn's request. */
-export function heldFor({ request }: Turn, name: string, level: number): Held {
-  return { kind: 'skill', name, level, since: Date.now(), request: digestOf(request.text) };
 }
 
 /** A follow-up such as "yes, do it" goes on with the arguments that the skill has. */
@@ -95,8 +110,9 @@ function docForms(turn: Turn, doc: ProjectDoc, held: readonly Held[]): Forms {
   const pointer = { text: oneLine(`This project document applies: ${doc.path}`) };
   const own = held.filter(({ kind, name }) => kind === 'doc' && name === doc.name);
   if (levelHeld(own, doc.path) > 0) return [pointer];
+  const text = docBlock(turn, doc);
   return [
-    { text: docBlock(turn, doc), adds: { kind: 'doc', name: doc.name, level: 2, since: Date.now() } },
+    { text, adds: { kind: 'doc', name: doc.name, level: 2, since: Date.now(), mark: digestOf(text) } },
     pointer,
   ];
 }
@@ -109,19 +125,27 @@ function levelHeld(held: readonly Held[], path: string): number {
 }
 
 /** What `@router` would put to the user. */
-function shortListOf({ decision: { options, offer }, catalog }: Turn): string[] {
+function shortListOf({ decision: { options, offer }, catalog }: Turn, adapter: Adapter): string[] {
   const names = offer === undefined ? options : [offer];
   if (names.length === 0) return [];
   const lead = `If one of these skills fits the request, load it with ${SKILL_TOOL_NAMES.load} or read its file:`;
-  return [[lead, ...names.map((name) => lineFor(catalog.requireSkill(name)))].join('\n')];
+  return [[lead, ...names.map((name) => skillLineFor(catalog.requireSkill(name), adapter))].join('\n')];
 }
 
-function agentAdviceOf({ decision: { dispatch }, catalog }: Turn): string[] {
+function agentAdviceOf({ decision: { dispatch }, catalog }: Turn, adapter: Adapter): string[] {
   const agent = catalog.agent(dispatch.agent ?? '');
   if (!agent) return [];
   return [
-    `This agent suits the request. Delegate to it if you can, or else read its file:\n${lineFor(agent)}`,
+    `This agent suits the request. Delegate to it if you can, or else read its file:\n${lineFor({ ...agent, name: nameIn(adapter, agent) })}`,
   ];
+}
+
+function skillLineFor(entry: Entry, adapter: Adapter): string {
+  const handOver = handOverOf(adapter, entry);
+  if (handOver === undefined) return lineFor(entry);
+  return oneLine(
+    `- ${nameIn(adapter, entry)}: ${clipped(entry.description, LONGEST_DESCRIPTION)} (If it fits: ${handOver})`,
+  );
 }
 
 function lineFor({ name, description, path }: Entry): string {

@@ -1,13 +1,15 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { keepNewest } from '../../base/cacheFile';
+import { quietly } from '../../base/errors';
 import { withLock } from '../../base/files';
 import { digestOf } from '../../base/paths';
 import { readState, writeState } from '../../session/stateFile';
-import type { Host } from '../host';
 
 const MOST_LEDGERS = 200;
+/** About a second. A hook does without the lock rather than keep its host waiting. */
+const LOCK_ATTEMPTS = 10;
 
 const names = z.array(z.string());
 
@@ -26,6 +28,8 @@ const heldSchema = z.object({
   since: z.number(),
   /** A digest of the request that filled in a skill's `$ARGUMENTS`, where that is known. */
   request: z.string().optional(),
+  /** A digest of what the host's own record would show of it: its text, its tool call or its `/name`. */
+  mark: z.string().optional(),
 });
 
 const contentSchema = z.object({
@@ -37,6 +41,9 @@ const contentSchema = z.object({
   /** Absent unless the config says `tools.gating: strict`. */
   gate: gateSchema.optional(),
   lastPrompt: z.string().optional(),
+  /** The files of the skills that have applied. One that waited for a file in play need not wait again. */
+  reached: names.optional(),
+  forkedFrom: z.string().optional(),
 });
 
 export type HookGate = z.infer<typeof gateSchema>;
@@ -47,7 +54,7 @@ export type LedgerContent = z.infer<typeof contentSchema>;
 export class Ledger {
   private readonly path: string;
 
-  constructor(stateFolder: string, host: Host, session: string) {
+  constructor(stateFolder: string, host: string, session: string) {
     this.path = join(stateFolder, 'hooks', `${digestOf(`${host} ${session}`)}.json`);
   }
 
@@ -64,7 +71,26 @@ export class Ledger {
 
   /** For tool hooks, which run side by side. */
   change(changesTo: (content: LedgerContent) => Partial<LedgerContent>): Promise<void> {
-    return withLock(this.path, () => this.write(changesTo(this.read())));
+    return withLock(this.path, () => this.write(changesTo(this.read())), LOCK_ATTEMPTS);
+  }
+
+  /** False for all but the first of the hooks that a host runs on one prompt. In doubt, it is the first. */
+  claim(prompt: string): Promise<boolean> {
+    const takeIfFree = (): boolean => {
+      if (this.read().lastPrompt === prompt) return false;
+      this.write({ lastPrompt: prompt });
+      return true;
+    };
+    return withLock(this.path, takeIfFree, LOCK_ATTEMPTS).catch(() => true);
+  }
+
+  /** What cannot be brought up to date is deleted, which even a full disk allows, so that no old gate stays shut. */
+  writeOrDrop(changes: Partial<LedgerContent>): void {
+    try {
+      this.write(changes);
+    } catch {
+      quietly(() => rmSync(this.path));
+    }
   }
 }
 
@@ -72,4 +98,11 @@ export function withHeld(held: readonly Held[], added: readonly Held[]): Held[] 
   const isReplaced = (old: Held): boolean =>
     added.some(({ kind, name }) => kind === old.kind && name === old.name);
   return [...held.filter((old) => !isReplaced(old)), ...added];
+}
+
+/** Keeps what the host's record of the conversation still shows. */
+export function stillHeld(held: readonly Held[], recalled: readonly string[]): Held[] {
+  const blocksIn = (text: string): string[] => text.match(/^<(skill|project-doc) [^]*?\n<\/\1>/gm) ?? [];
+  const marks = new Set(recalled.flatMap((text) => [text, ...blocksIn(text)]).map(digestOf));
+  return held.filter(({ mark }) => mark === undefined || marks.has(mark));
 }

@@ -1,58 +1,99 @@
 import { sumOf, unique } from '../../base/collections';
-import { quietly } from '../../base/errors';
 import { digestOf } from '../../base/paths';
 import { listed } from '../../base/wording';
 import type { Router } from '../../engine/router';
 import type { Turn } from '../../engine/turn';
 import { addressesOf } from '../../registry/names';
 import type { Entry } from '../../registry/types';
+import type { Catalog } from '../../routing/catalog';
 import { conflictBetween } from '../../routing/conflicts/between';
 import type { Decision } from '../../routing/decision';
-import type { Host } from '../host';
-import { type Briefing, briefingOf, heldFor } from './briefing';
-import type { Addition, PromptEvent } from './dialects';
-import { type Held, type HookGate, type Ledger, withHeld } from './ledger';
+import type { Adapter } from '../adapter';
+import { handOverOf, nameIn } from '../handOver';
+import { type Briefing, briefingOf } from './briefing';
+import type { Addition, PromptEvent } from './events';
+import { type Held, type HookGate, type Ledger, stillHeld, withHeld } from './ledger';
+
+const MOST_REACHED = 50;
 
 export interface RoutedPrompt extends Addition {
   lacksVectors: boolean;
 }
 
-/** Routes a prompt, and records what the conversation is given and which tools are open to it. */
-export async function onPrompt(
-  event: PromptEvent,
-  { host, router, ledger }: { host: Host; router: Router; ledger: Ledger },
-): Promise<RoutedPrompt> {
-  const before = ledger.read();
-  const lastPrompt = event.stamp && digestOf(`${event.stamp} ${event.text}`);
-  // The router may be set up twice: for the user and for the workspace.
-  if (lastPrompt && lastPrompt === before.lastPrompt)
-    return { context: '', notices: [], lacksVectors: false };
-  // If routing fails, the last turn's gate must not bar this turn's tools.
-  if (before.gate) ledger.write({ gate: undefined });
+interface Parts {
+  adapter: Adapter;
+  catalog: () => Promise<Catalog>;
+  router: Router;
+  ledger: Ledger;
+}
 
+const SILENCE: RoutedPrompt = { context: '', notices: [], lacksVectors: false };
+
+/** Routes a prompt, and records what the conversation is given and which tools are open to it. */
+export async function onPrompt(event: PromptEvent, parts: Parts): Promise<RoutedPrompt> {
+  const { adapter, router, ledger } = parts;
+  // The router may be set up twice: for the user and for the workspace.
+  if (event.stamp && !(await ledger.claim(digestOf(`${event.stamp} ${event.text}`)))) return SILENCE;
+  const before = ledger.read();
+  const called = event.command && skillCalled(event.command.name, await parts.catalog(), adapter);
+  if (event.command?.isRunByHost) {
+    if (called) noteCall(called, event, parts);
+    return SILENCE;
+  }
+  // If routing fails, the last turn's gate must not bar this turn's tools.
+  if (before.gate) ledger.writeOrDrop({ gate: undefined });
+
+  const isServed = called?.userInvocable && (await parts.catalog()).skills.includes(called);
   const turn = await router.begin(
-    { request: { text: event.text, files: [] } },
-    host,
-    `${host}:${event.session}`,
+    { request: { text: event.text, files: [] }, choice: isServed ? { skills: [called.name] } : undefined },
+    adapter.name,
+    `${adapter.name}:${event.session}`,
   );
-  const invoked = host === 'claude' ? invokedIn(turn) : [];
-  const held = withHeld(before.held, invoked);
-  const briefing = briefingOf(turn, held, event.room);
-  const { options, signals } = turn.decision;
+  const recalled = before.held.length > 0 ? event.recall?.(before.forkedFrom) : undefined;
+  const held = recalled ? stillHeld(before.held, recalled) : before.held;
+  const briefing = briefingOf(turn, adapter, held, event.room);
+  const { options, signals, skills } = turn.decision;
+  const loaded = skills.map(({ name }) => turn.catalog.requireSkill(name));
   if (options.length > 0) turn.note(`left the choice between ${listed(options)} to the model`);
+  for (const { name } of loaded.filter((entry) => handOverOf(adapter, entry)))
+    turn.note(`left ${name} for ${adapter.title} to run`);
   turn.revise((decision) => asDelivered(decision, briefing, turn.agent?.tokens ?? 0));
-  const gate = gateOf(turn, invoked);
-  const fetched = signals.followUp ? before.fetched : [];
   // Where nothing can be stored the skills are still handed over, and the turn's end says so.
-  quietly(() => ledger.write({ held: withHeld(held, briefing.added), fetched, gate, lastPrompt }));
+  ledger.writeOrDrop({
+    held: withHeld(held, briefing.added),
+    fetched: signals.followUp ? before.fetched : [],
+    gate: gateOf(turn, loaded, adapter),
+    reached: unique([...loaded.map(({ path }) => path), ...(before.reached ?? [])]).slice(0, MOST_REACHED),
+  });
   const { notices, meaning } = turn.end('routed').decision;
   return { context: briefing.text, notices, lacksVectors: meaning === 'warming-up' };
 }
 
-/** Claude Code itself loads a skill that the prompt calls with a slash. */
-function invokedIn(turn: Turn): Held[] {
-  const entry = turn.catalog.skill(/^\s*\/(\S+)/.exec(turn.request.text)?.[1] ?? '');
-  return entry ? [heldFor(turn, entry.name, 2)] : [];
+/** A user may call a skill that the host keeps from its model. */
+function skillCalled(name: string, catalog: Catalog, adapter: Adapter): Entry | undefined {
+  const callable = [...catalog.skills, ...catalog.registry.switchedOff];
+  return (
+    callable.find((entry) => entry.kind !== 'agent' && nameIn(adapter, entry) === name) ?? catalog.skill(name)
+  );
+}
+
+/** The host loads the skill itself. The gate stays as it is, but for that skill's own tools. */
+function noteCall(entry: Entry, { text, command }: PromptEvent, { ledger }: Parts): void {
+  const { held, fetched, gate } = ledger.read();
+  const mark = digestOf(`/${command?.name}`);
+  const given: Held = {
+    kind: 'skill',
+    name: entry.name,
+    level: 2,
+    since: Date.now(),
+    request: digestOf(text),
+    mark,
+  };
+  ledger.writeOrDrop({
+    held: withHeld(held, [given]),
+    fetched: unique([...fetched, entry.name.toLowerCase()]),
+    gate: gate && { ...gate, open: unique([...gate.open, ...entry.tools]) },
+  });
 }
 
 /** A hook asks no question, sees no tools, runs no agent, and may have had room for only a skill's core. */
@@ -77,10 +118,13 @@ function asDelivered(decision: Decision, { reduced }: Briefing, agentTokens: num
 }
 
 /** The gate follows the decision, not the text that the conversation still holds. Otherwise it could only widen. */
-function gateOf({ catalog, decision, agent }: Turn, invoked: readonly Held[]): HookGate | undefined {
+function gateOf(
+  { catalog, decision, agent }: Turn,
+  loaded: readonly Entry[],
+  adapter: Adapter,
+): HookGate | undefined {
   const { gating, always } = catalog.config.tools;
   if (gating !== 'strict') return undefined;
-  const loaded = [...decision.skills, ...invoked].map(({ name }) => catalog.requireSkill(name));
   // The load tool does not know its conversation, so it refuses a skill only for a conflict with these.
   const fixed = decision.skills
     .filter(({ cause }) => cause === 'pinned' || cause === 'always-on')
@@ -97,7 +141,10 @@ function gateOf({ catalog, decision, agent }: Turn, invoked: readonly Held[]): H
     ]),
     owners: catalog.skills
       .filter((entry) => entry.tools.some(mayBeMcp) && mayLoad(entry))
-      .map((entry) => ({ addresses: addressesOf(entry), tools: entry.tools.filter(mayBeMcp) })),
+      .map((entry) => ({
+        addresses: unique([...addressesOf(entry), nameIn(adapter, entry).toLowerCase()]),
+        tools: entry.tools.filter(mayBeMcp),
+      })),
   };
 }
 

@@ -1,20 +1,33 @@
 import * as z from 'zod';
 import { unique } from '../../base/collections';
 import { quietly } from '../../base/errors';
+import { digestOf } from '../../base/paths';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
-import type { ToolEvent } from './dialects';
+import type { ToolEvent } from './events';
 import { type Ledger, withHeld } from './ledger';
 
 /** The reason to refuse a call. Undefined is no opinion: the host's own approval rules then apply. */
 export async function onTool(event: ToolEvent, ledger: Ledger): Promise<string | undefined> {
-  await noteLoad(event, ledger);
+  // A load goes ahead whether or not it can be noted.
+  await noteLoad(event, ledger).catch(() => {});
   if (event.hasRun || Object.values(SKILL_TOOL_NAMES).some((name) => event.name.endsWith(name)))
     return undefined;
   const { gate, fetched } = ledger.read();
   const server = gate && event.serverAmong(gate.servers);
   if (!gate || server === undefined) return undefined;
   const { refusalOf } = await import('./gate');
-  return refusalOf({ name: event.name, server }, gate, fetched);
+  const reason = refusalOf({ name: event.name, server }, gate, fetched);
+  return reason !== undefined && (await isWritable(ledger)) ? reason : undefined;
+}
+
+/** A ledger that cannot be written may have missed a prompt or a load, and its gate is then no ground to refuse. */
+function isWritable(ledger: Ledger): Promise<boolean> {
+  return ledger
+    .change(() => ({}))
+    .then(
+      () => true,
+      () => false,
+    );
 }
 
 /** Asking for a skill opens the tools that the gate lists for it. Its text counts only once it has arrived. */
@@ -25,7 +38,9 @@ async function noteLoad(event: ToolEvent, ledger: Ledger): Promise<void> {
   if (!event.hasRun) await ledger.change(({ fetched }) => ({ fetched: unique([...fetched, name]) }));
   else if (!event.isSubagent)
     await ledger.change(({ held }) => ({
-      held: withHeld(held, [{ ...load, kind: 'skill', name, since: Date.now() }]),
+      held: withHeld(held, [
+        { ...load, kind: 'skill', name, since: Date.now(), mark: event.callId && digestOf(event.callId) },
+      ]),
     }));
 }
 

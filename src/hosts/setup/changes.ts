@@ -1,16 +1,18 @@
 import { getNodeValue } from 'jsonc-parser';
 import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { isRecord, unique } from '../../base/collections';
 import { messageOf, quietly, Refusal } from '../../base/errors';
 import { readTextIfPresent, writeAtomically } from '../../base/files';
 import { LIMITS } from '../../base/limits';
-import { isInside } from '../../base/paths';
+import { digestOf, isInside } from '../../base/paths';
 import { receiptsPathIn } from '../../base/userFolders';
+import type { Patches } from '../adapter';
 import { insertionSchema, merge, type Patch, rootOf, withdraw } from './jsonEdits';
+import { ROUTER_NAME } from './launch';
 
 const EMPTY_ROOT = '{}\n';
 /** Hosts go on to keep secrets in the files that set-up creates. */
@@ -32,7 +34,7 @@ const fileSchema = z.object({ version: z.literal(1), receipts: z.array(receiptSc
 export type Receipt = z.infer<typeof receiptSchema>;
 
 /** For each owner, the patch that it wants in each file. An owner that wants nothing is taken out. */
-export type Wishes = Record<string, Record<string, Patch>>;
+export type Wishes = Record<string, Patches>;
 
 export interface Change {
   path: string;
@@ -41,6 +43,8 @@ export interface Change {
   after?: string;
   added: Patch[];
   kept: string[];
+  /** Set-up made the file, and someone else has added to it since. */
+  isTakenOver: boolean;
   receipt: Receipt;
 }
 
@@ -56,13 +60,15 @@ export function readReceipts(dataFolder: string): Receipt[] {
 export function withRecognised(
   receipts: readonly Receipt[],
   owner: string,
-  files: Wishes[string],
+  files: Patches,
+  former: Patches,
 ): Receipt[] {
   const recognised = Object.entries(files)
     .filter(([path]) => !receipts.some((receipt) => receipt.path === path))
     .flatMap(([path, patch]): Receipt[] => {
-      const { insertions } = merge(EMPTY_ROOT, patch);
-      const telling = insertions.filter(({ members }) => JSON.stringify(members).includes('context-router'));
+      const current = merge(EMPTY_ROOT, patch);
+      const insertions = [...current.insertions, ...merge(current.text, former[path] ?? {}).insertions];
+      const telling = insertions.filter(({ members }) => JSON.stringify(members).includes(ROUTER_NAME));
       const holdsAny = (text = ''): boolean =>
         !isDeepStrictEqual(valueOf(withdraw(text, telling)), valueOf(text));
       const isOurs = quietly(() => holdsAny(readExactly(path)));
@@ -88,13 +94,35 @@ export function planChanges(wishes: Wishes, receipts: readonly Receipt[]): Chang
 export function applyChanges(changes: readonly Change[], dataFolder: string): Receipt[] {
   let receipts = readReceipts(dataFolder);
   for (const { path, before, after, receipt } of changes) {
-    if (after === undefined) removeUpTo(path, receipt.created ?? path);
-    else if (after !== before) writeAtomically(path, after, { mode: OWNER_ONLY });
     const others = receipts.filter((other) => other.path !== path);
+    const isUntouched = others.length === receipts.length;
+    const backup = backupPathOf(path, dataFolder);
+    if (isUntouched && before !== undefined && after !== before)
+      writeAtomically(backup, before, { mode: OWNER_ONLY });
+    if (after !== before) put(path, after, receipt);
     receipts = Object.keys(receipt.patches).length > 0 ? [...others, receipt] : others;
-    writeAtomically(receiptsPathIn(dataFolder), JSON.stringify({ version: 1, receipts }));
+    try {
+      writeAtomically(receiptsPathIn(dataFolder), JSON.stringify({ version: 1, receipts }));
+    } catch (error) {
+      // A change that is not on record could not be undone later.
+      if (after !== before) put(path, before, receipt);
+      throw error;
+    }
+    // A backup holds the file's secrets, so it goes once the file is as it was.
+    if (after !== undefined && quietly(() => readExactly(backup)) === after)
+      removeUpTo(backup, dirname(backup));
   }
   return receipts;
+}
+
+/** Where a file is kept as it was before set-up first changed it. */
+export function backupPathOf(path: string, dataFolder: string): string {
+  return join(dataFolder, 'backups', `${digestOf(path)}-${basename(path)}`);
+}
+
+function put(path: string, text: string | undefined, { created = path }: Receipt): void {
+  if (text === undefined) removeUpTo(path, created);
+  else writeAtomically(path, text, { mode: OWNER_ONLY });
 }
 
 /** Takes out all that set-up ever put in, then puts in what is wanted now. That makes it safe to run twice. */
@@ -109,7 +137,15 @@ function changeOf(path: string, wishes: Wishes, receipts: readonly Receipt[]): C
   const original = before === undefined || !old ? before : originalOf(before, old);
   const created = original === undefined ? highestMade(path, receipts) : undefined;
   const receipt: Receipt = { path, patches, insertions: [], created };
-  const change: Change = { path, before, added: own.map(([, patch]) => patch), kept: [], receipt };
+  const isTakenOver = old?.created !== undefined && original !== undefined;
+  const change: Change = {
+    path,
+    before,
+    added: own.map(([, patch]) => patch),
+    kept: [],
+    isTakenOver,
+    receipt,
+  };
   if (Object.keys(patches).length === 0) return { ...change, after: original };
 
   let text = original ?? '';

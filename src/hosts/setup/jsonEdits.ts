@@ -11,7 +11,7 @@ import { compareText, isRecord } from '../../base/collections';
 import { Refusal } from '../../base/errors';
 import { quoted } from '../../base/wording';
 
-// Settings files hold secrets, so no copy is kept to restore them from. Instead each edit only inserts text, and
+// Hosts and users go on editing their settings, so a backup cannot undo set-up. Each edit only inserts text, and
 // `withdraw` takes exactly that text out again. The library's own edits lay out the neighbouring lines anew.
 
 /** Settings to add. Lists gain the items that they lack. A value that is there already is never changed. */

@@ -4,8 +4,8 @@ import * as z from 'zod';
 import { version } from '../../../package.json';
 import { quietly } from '../../base/errors';
 import { writeAtomically } from '../../base/files';
-import { withForwardSlashes } from '../../base/paths';
 import { readState } from '../../session/stateFile';
+import { launchersIn, runtimeFolderIn, shQuoted } from './launch';
 
 // An extension's folder changes with each update. So hosts run a copy of the command line, through a launcher
 // whose path never changes and which alone knows where Node is.
@@ -24,20 +24,6 @@ const RUNTIME_FILES = [
 
 const manifestSchema = z.object({ version: z.string(), node: z.string() });
 
-export interface Launchers {
-  sh: string;
-  cmd: string;
-}
-
-export function runtimeFolderIn(dataFolder: string): string {
-  return join(dataFolder, 'runtime');
-}
-
-export function launchersIn(dataFolder: string): Launchers {
-  const sh = join(runtimeFolderIn(dataFolder), 'context-router');
-  return { sh, cmd: `${sh}.cmd` };
-}
-
 /** `node` may be the editor's own program, which runs as Node when it is told to. */
 export function installRuntime(source: string, dataFolder: string, node: string): void {
   const target = runtimeFolderIn(dataFolder);
@@ -54,20 +40,22 @@ export function installRuntime(source: string, dataFolder: string, node: string)
 export function refreshRuntime(source: string, dataFolder: string, node: string): void {
   const target = runtimeFolderIn(dataFolder);
   const installed = readState(join(target, 'package.json'), manifestSchema);
-  if (!installed || installed.version.localeCompare(version, 'en', { numeric: true }) > 0) return;
+  if (!installed || isLater(installed.version)) return;
   const hasNode = existsSync(installed.node);
   if (hasNode && holds(join(target, MAIN), readFileSync(join(source, MAIN)))) return;
   installRuntime(source, dataFolder, hasNode ? installed.node : node);
 }
 
-export function shQuoted(path: string): string {
-  const spelled = process.platform === 'win32' ? withForwardSlashes(path) : path;
-  return `'${spelled.replaceAll("'", `'\\''`)}'`;
+/** Whether the copy that hosts run is this version of the command line, or a later one. */
+export function isRuntimeCurrent(source: string, dataFolder: string): boolean {
+  const target = runtimeFolderIn(dataFolder);
+  const installed = readState(join(target, 'package.json'), manifestSchema);
+  if (!installed) return false;
+  return isLater(installed.version) || holds(join(target, MAIN), readFileSync(join(source, MAIN)));
 }
 
-/** PowerShell takes the typographic single quotes as quotes too. */
-export function powerShellQuoted(path: string): string {
-  return `'${path.replace(/['\u2018-\u201B]/g, '$&$&')}'`;
+function isLater(other: string): boolean {
+  return other.localeCompare(version, 'en', { numeric: true }) > 0;
 }
 
 /** A host that the desktop starts may lack the shell's XDG_DATA_HOME, and so miss set-up's record and the model. */

@@ -1,17 +1,24 @@
 import { rmSync } from 'node:fs';
 import { Refusal } from '../../base/errors';
-import { withLock } from '../../base/files';
+import { requireInside, withLock } from '../../base/files';
+import { isInside, realPathOf } from '../../base/paths';
+import { repositoryAround } from '../../base/repository';
 import { receiptsPathIn } from '../../base/userFolders';
 import { counted, listed, oneLine } from '../../base/wording';
 import type { Entry } from '../../registry/types';
-import { HOST_TITLES } from '../host';
+import type { Adapter, Place } from '../adapter';
 import { applyChanges, type Change, planChanges, readReceipts, type Wishes, withRecognised } from './changes';
-import { installRuntime, runtimeFolderIn } from './runtime';
-import { listingSettings, routingSettings, type Target } from './settings';
+import { updateGitExcludes } from './gitExcludes';
+import { runtimeFolderIn } from './launch';
+import { installRuntime } from './runtime';
 
 const MOST_SHOWN_LINES = 60;
 const MOST_NAMED_KEYS = 3;
 const LISTING_OF = 'listing of ';
+
+export interface Target extends Place {
+  adapter: Adapter;
+}
 
 export type Step =
   { kind: 'install' | 'remove' | 'show-listing' } | { kind: 'hide-listing'; entries: readonly Entry[] };
@@ -41,32 +48,72 @@ export class Setup {
         for (const path of [runtimeFolderIn(data), receiptsPathIn(data)])
           rmSync(path, { recursive: true, force: true });
       }
+      changes.forEach(updateGitExcludes);
       return changes.filter(({ kept }) => kept.length > 0).map(describeKept);
     });
   }
 
+  /** What this step leaves undone, for the user to know. */
+  caveats(): string[] {
+    const { adapter, root, folders } = this.target;
+    if (this.step.kind === 'hide-listing') return [adapter.listingCaveat?.(this.target) ?? []].flat();
+    if (this.step.kind !== 'install' || root === undefined || !repositoryAround(root, folders.home))
+      return [];
+    return [
+      `A git worktree will lack ${adapter.worktreeLacks}. Set it up too, or set up all your workspaces.`,
+    ];
+  }
+
   private plan(): Change[] {
     const { target } = this;
-    const routing = `${target.host} ${target.root ?? 'user'}`;
-    const receipts = withRecognised(readReceipts(target.folders.data), routing, routingSettings(target));
+    const { adapter } = target;
+    const routing = `${adapter.name} ${target.root ?? 'user'}`;
+    const recorded = readReceipts(target.folders.data);
+    const receipts = withRecognised(
+      recorded,
+      routing,
+      adapter.routingSettings(target),
+      adapter.formerSettings(target),
+    );
     const owners = receipts.flatMap(({ patches }) => Object.keys(patches));
-    const isRouted = owners.includes(routing) || owners.includes(`${target.host} user`);
+    const isRouted = owners.includes(routing) || owners.includes(`${adapter.name} user`);
     if (this.step.kind === 'hide-listing' && !isRouted)
       throw new Refusal(
-        `Set ${HOST_TITLES[target.host]} up first. Without the router, nothing would find these skills.`,
+        `Set ${adapter.title} up first. Without the router, nothing would find these skills.`,
       );
-    return planChanges(this.wishes(routing, owners), receipts);
+    const changes = planChanges(this.wishes(routing, owners), receipts);
+    const isUndoing = ({ path, added }: Change): boolean =>
+      added.length === 0 && recorded.some((receipt) => receipt.path === path);
+    for (const change of changes) if (!isUndoing(change)) this.checkLinks(change.path);
+    return changes;
+  }
+
+  /** The user's own settings may well be links into their dotfiles. A workspace's may not lead out of it. */
+  private checkLinks(path: string): void {
+    const { root, folders } = this.target;
+    if (
+      root !== undefined &&
+      isInside(root, path) &&
+      !isInside(root, realPathOf(folders.home) ?? folders.home)
+    )
+      requireInside(root, path);
   }
 
   private wishes(routing: string, owners: readonly string[]): Wishes {
+    const { target } = this;
     const listing = LISTING_OF + routing;
     switch (this.step.kind) {
       case 'install':
-        return { [routing]: routingSettings(this.target) };
+        return { [routing]: target.adapter.routingSettings(target) };
       case 'remove':
         return Object.fromEntries([routing, listing, ...this.dependants(owners)].map((owner) => [owner, {}]));
       case 'hide-listing':
-        return { [listing]: listingSettings(this.target, this.step.entries) };
+        return {
+          [listing]: target.adapter.listingSettings(
+            target,
+            this.step.entries.filter(({ kind, manualOnly }) => kind === 'skill' && !manualOnly),
+          ),
+        };
       case 'show-listing':
         return { [listing]: {} };
     }
@@ -74,10 +121,11 @@ export class Setup {
 
   /** The listings that are off in workspaces which only the set-up for the user routes. */
   private dependants(owners: readonly string[]): string[] {
-    const { host, root } = this.target;
+    const { adapter, root } = this.target;
     if (root !== undefined) return [];
     return owners.filter(
-      (owner) => owner.startsWith(LISTING_OF + host) && !owners.includes(owner.slice(LISTING_OF.length)),
+      (owner) =>
+        owner.startsWith(LISTING_OF + adapter.name) && !owners.includes(owner.slice(LISTING_OF.length)),
     );
   }
 }

@@ -63,6 +63,7 @@ export function placesOf(layers: readonly ConfigLayer[]): Registry['configPlaces
     const given = {
       always_on: settings.always_on,
       budget: settings.budget,
+      mcp_tools: settings.mcp_tools ?? settings.skills?.find((rule) => rule.mcp_tools),
       'routing.auto_load_threshold': settings.routing?.auto_load_threshold,
       'routing.disambiguation_threshold': settings.routing?.disambiguation_threshold,
     };

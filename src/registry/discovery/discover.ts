@@ -48,7 +48,8 @@ export interface Discovery {
 
 const OUT_OF_BOUNDS =
   'is not read. A workspace may only name or link a Markdown file inside it, a file in a personal skill or agent folder, or a SKILL.md.';
-const OUTSIDE_REPOSITORY = 'is not read, since it is outside this repository. Your personal config may name it.';
+const OUTSIDE_REPOSITORY =
+  'is not read, since it is outside this repository. Your personal config may name it.';
 const SCOPE_ORDER = ['workspace', 'personal', 'plugin', 'extension'];
 
 export function discover(
@@ -79,7 +80,18 @@ export function discover(
     const names = commandNames(location, found);
     return found.flatMap(({ path, realPath }): EntryFile[] => {
       if (scope !== 'workspace' || isPermitted(realPath))
-        return [{ kind, scope, owner, pluginRoot, path, realPath, name: names.get(path), sightings: [{ path, location }] }];
+        return [
+          {
+            kind,
+            scope,
+            owner,
+            pluginRoot,
+            path,
+            realPath,
+            name: names.get(path),
+            sightings: [{ path, location }],
+          },
+        ];
       log.report(path, { severity: 'error', message: `This file ${OUT_OF_BOUNDS}` });
       return [];
     });
@@ -94,7 +106,9 @@ export function discover(
     log.report(firstOver.path, { severity: 'error', message });
   }
   const servers = [
-    ...[...survey.serverNames, ...serverNamesInFiles(editor.mcpFiles, log)].map((name): McpServer => ({ name })),
+    ...[...survey.serverNames, ...serverNamesInFiles(editor.mcpFiles, log)].map((name): McpServer => ({
+      name,
+    })),
     ...plugins.flatMap((plugin) => plugin.serverNames.map((name) => ({ name, plugin: plugin.name }))),
   ];
   return {

@@ -80,11 +80,21 @@ export function readPlugin({ root, enabled, ...install }: PluginInstall, log: Sc
   const listed = (typed: string[] = []): string[] => typed.flatMap(custom);
   // Plugins that share their marketplace's own folder each have only the skills that it lists for them.
   const sharesFolder = listing?.skills !== undefined && (listing.source === './' || listing.source === '.');
-  const skillFolders = [...(sharesFolder ? [] : [...usual('skills'), ...listed(manifest.skills)]), ...listed(listing?.skills)];
+  const skillFolders = [
+    ...(sharesFolder ? [] : [...usual('skills'), ...listed(manifest.skills)]),
+    ...listed(listing?.skills),
+  ];
   const paths: Record<EntryKind, string[]> = {
-    skill: sharesFolder || skillFolders.some(existsSync) ? skillFolders : [...skillFolders, ...usual('SKILL.md')],
-    agent: [...(manifest.agents?.flatMap(custom) ?? usual('agents', 'com.github.copilot/agents')), ...listed(listing?.agents)],
-    command: [...(manifest.commands?.flatMap(custom) ?? usual('commands', 'com.github.copilot/commands')), ...listed(listing?.commands)],
+    skill:
+      sharesFolder || skillFolders.some(existsSync) ? skillFolders : [...skillFolders, ...usual('SKILL.md')],
+    agent: [
+      ...(manifest.agents?.flatMap(custom) ?? usual('agents', 'com.github.copilot/agents')),
+      ...listed(listing?.agents),
+    ],
+    command: [
+      ...(manifest.commands?.flatMap(custom) ?? usual('commands', 'com.github.copilot/commands')),
+      ...listed(listing?.commands),
+    ],
   };
   const locations = KINDS.flatMap((kind) =>
     paths[kind].map((path): Location => ({ path, kind, scope: 'plugin', owner: name, pluginRoot: root })),
@@ -99,7 +109,11 @@ export function readPlugin({ root, enabled, ...install }: PluginInstall, log: Sc
   return { name, locations, serverNames };
 }
 
-function listingOf(name: string, folders: readonly string[], log: ScanLog): z.infer<typeof listingSchema> | undefined {
+function listingOf(
+  name: string,
+  folders: readonly string[],
+  log: ScanLog,
+): z.infer<typeof listingSchema> | undefined {
   return unique(folders)
     .flatMap((folder) => MARKETPLACE_FILES.map((file) => join(folder, file)))
     .filter(existsSync)

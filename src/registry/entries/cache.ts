@@ -12,7 +12,7 @@ import { entryFactsSchema } from './facts';
 import { type ParsedEntry, parseEntry } from './parse';
 
 /** A digest of what `parseEntry` makes of some samples. A test gives the new one when that changes. */
-export const CACHE_VERSION = '2a3b0505cbc4dc50f98e';
+export const CACHE_VERSION = '3c3fa579f7a70d82b833';
 const MOST_WORKSPACES = 30;
 /** A host may kill a long scan, so it stores its progress this often, but spends no more than this share on that. */
 const CHECKPOINT = { everyMs: 250, share: 0.1 };
@@ -110,7 +110,11 @@ export class EntryCache {
   }
 
   private write(entries: ReadonlyMap<string, CachedEntry>): void {
-    const records = [...entries].map(([key, { terms, ...rest }]) => ({ key, termCount: terms.length, ...rest }));
+    const records = [...entries].map(([key, { terms, ...rest }]) => ({
+      key,
+      termCount: terms.length,
+      ...rest,
+    }));
     const terms = [...entries.values()].map((entry) => entry.terms);
     writeCacheFile(this.path, { version: CACHE_VERSION, records }, terms);
     keepNewest(dirname(this.path), MOST_WORKSPACES);

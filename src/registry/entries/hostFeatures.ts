@@ -8,5 +8,10 @@ const HOST_VARIABLE = /(?<!\\)\$(?:\d|ARGUMENTS\[|\{CLAUDE_(?!SKILL_DIR\}|PLUGIN
 
 export function needsHost({ fields = {}, body }: FrontMatter): boolean {
   const isSet = (key: string): boolean => Boolean(fields[key]) && fields[key] !== 'inherit';
-  return fields.context === 'fork' || RUN_OPTIONS.some(isSet) || SHELL_SNIPPET.test(body) || HOST_VARIABLE.test(body);
+  return (
+    fields.context === 'fork' ||
+    RUN_OPTIONS.some(isSet) ||
+    SHELL_SNIPPET.test(body) ||
+    HOST_VARIABLE.test(body)
+  );
 }

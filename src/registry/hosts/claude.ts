@@ -54,7 +54,8 @@ export const claudeRules: HostRules = {
     return qualifier?.contested.includes(name) ? `${qualifier.prefix}:${name}` : name;
   },
   rankOf({ kind, scope, isManaged }) {
-    const scopes = kind === 'agent' ? ['workspace', 'personal', 'plugin'] : ['personal', 'workspace', 'plugin'];
+    const scopes =
+      kind === 'agent' ? ['workspace', 'personal', 'plugin'] : ['personal', 'workspace', 'plugin'];
     // Any skill beats a command.
     return (kind === 'command' ? scopes.length + 1 : 0) + (isManaged ? 0 : 1 + scopes.indexOf(scope));
   },
@@ -68,7 +69,9 @@ function foldersUnder(base: string): FoldersByKind {
 function settingsPaths({ roots, folders }: Surroundings): string[] {
   return unique([
     join(folders.claudeManaged, 'managed-settings.json'),
-    ...roots.flatMap((root) => mainCheckoutOf(root) ?? []).map((main) => join(main, '.claude', 'settings.local.json')),
+    ...roots
+      .flatMap((root) => mainCheckoutOf(root) ?? [])
+      .map((main) => join(main, '.claude', 'settings.local.json')),
     ...projectSettingsPaths(roots, '.claude'),
     join(folders.claude, 'settings.json'),
   ]);
@@ -77,7 +80,9 @@ function settingsPaths({ roots, folders }: Surroundings): string[] {
 function managedLocations({ folders }: Surroundings): Location[] {
   const managed = foldersUnder(join(folders.claudeManaged, '.claude'));
   return KINDS.flatMap((kind) =>
-    managed[kind].filter(existsSync).map((path): Location => ({ path, kind, scope: 'personal', isManaged: true })),
+    managed[kind]
+      .filter(existsSync)
+      .map((path): Location => ({ path, kind, scope: 'personal', isManaged: true })),
   );
 }
 
@@ -89,7 +94,9 @@ function nestedLocations({ roots, folders, files = [] }: Surroundings): Location
   const isBelowStart = (folder: string): boolean =>
     folder !== start &&
     isInside(start, folder) &&
-    !relative(start, folder).split(sep).some((name) => SKIPPED_FOLDERS.has(name));
+    !relative(start, folder)
+      .split(sep)
+      .some((name) => SKIPPED_FOLDERS.has(name));
   return unique(files.flatMap(selfAndAncestors))
     .filter((folder) => isBelowStart(folder) && existsSync(skillsOf(folder)))
     .map((folder) => ({
@@ -98,7 +105,9 @@ function nestedLocations({ roots, folders, files = [] }: Surroundings): Location
       scope: 'workspace',
       qualifier: {
         prefix: withForwardSlashes(relative(start, folder)),
-        contested: [...roots.map(skillsOf), join(folders.claude, 'skills')].flatMap(subfolders).map((path) => basename(path)),
+        contested: [...roots.map(skillsOf), join(folders.claude, 'skills')]
+          .flatMap(subfolders)
+          .map((path) => basename(path)),
       },
     }));
 }
@@ -140,7 +149,9 @@ function unopenedPaths({ roots, files }: Surroundings): Switch {
   const isAwaited = ({ path, paths }: Entry, file: string): boolean => {
     const bases = [...roots, ...path.split(`${sep}.claude${sep}`, 1)].filter((base) => isInside(base, file));
     const matchers = paths.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]).map(pathMatcher);
-    return bases.some((base) => matchers.some((matches) => matches(withForwardSlashes(relative(base, file)))));
+    return bases.some((base) =>
+      matchers.some((matches) => matches(withForwardSlashes(relative(base, file)))),
+    );
   };
   return {
     effect: 'off',
@@ -148,7 +159,8 @@ function unopenedPaths({ roots, files }: Surroundings): Switch {
     covers: (entry) =>
       entry.kind === 'skill' &&
       entry.paths.length > 0 &&
-      files?.some((file) => file === entry.path || (!/skill\.md$/i.test(file) && isAwaited(entry, file))) === false,
+      files?.some((file) => file === entry.path || (!/skill\.md$/i.test(file) && isAwaited(entry, file))) ===
+        false,
   };
 }
 
@@ -158,7 +170,8 @@ function pluginsOf(files: readonly SettingsFile[], { roots, folders, log }: Surr
   const enabled = mergedTables(files.map(({ enabledPlugins }) => enabledPlugins));
   const installed = log.readHostFile(join(store, 'installed_plugins.json'), installsSchema)?.plugins ?? {};
   const marketplaces = log.readHostFile(join(store, 'known_marketplaces.json'), marketplacesSchema);
-  const isHere = (project: string): boolean => roots.some((root) => isInside(realPathOf(project) ?? project, root));
+  const isHere = (project: string): boolean =>
+    roots.some((root) => isInside(realPathOf(project) ?? project, root));
   return Object.entries(installed).flatMap(([id, installs]) => {
     const install =
       installs.find(({ projectPath }) => projectPath && isHere(projectPath)) ??
@@ -181,7 +194,12 @@ function serverNamesOf({ roots, folders, log }: Surroundings): string[] {
     return [mcpServers, ...here.map((project) => project.mcpServers)].flatMap(serverKeysOf);
   });
   return [
-    ...serverNamesInFiles(roots.map((root) => join(root, '.mcp.json')), log),
-    ...[folders.home, folders.claude].flatMap((base) => log.readHostFile(join(base, '.claude.json'), schema) ?? []),
+    ...serverNamesInFiles(
+      roots.map((root) => join(root, '.mcp.json')),
+      log,
+    ),
+    ...[folders.home, folders.claude].flatMap(
+      (base) => log.readHostFile(join(base, '.claude.json'), schema) ?? [],
+    ),
   ];
 }

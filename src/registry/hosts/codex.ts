@@ -28,8 +28,8 @@ export const codexRules: HostRules = {
   name: 'codex',
   projectFolders: { skill: ['.agents/skills', '.codex/skills'], agent: ['.codex/agents'], command: [] },
   personalFolders: ({ home, codex }) => ({
-    skill: [join(home, '.agents'), codex, ...(process.platform === 'win32' ? [] : ['/etc/codex'])].map((base) =>
-      join(base, 'skills'),
+    skill: [join(home, '.agents'), codex, ...(process.platform === 'win32' ? [] : ['/etc/codex'])].map(
+      (base) => join(base, 'skills'),
     ),
     agent: [join(codex, 'agents')],
     command: [join(codex, 'prompts')],
@@ -73,7 +73,8 @@ function disabledSkills({ skills }: CodexConfig, { codex, home }: UserFolders): 
     note: 'Left out by skills.config in Codex’s config.',
     covers: ({ kind, path }, names) =>
       kind === 'skill' &&
-      rules.findLast((rule) => rule.path === path || names.some((name) => name === rule.name))?.enabled === false,
+      rules.findLast((rule) => rule.path === path || names.some((name) => name === rule.name))?.enabled ===
+        false,
   };
 }
 

@@ -17,7 +17,9 @@ const settingsSchema = z.object({
   skillDirectories: texts.default([]),
 });
 const installsSchema = z.object({
-  installedPlugins: z.array(z.object({ name: z.string(), cache_path: z.string(), enabled: flag }).partial()).default([]),
+  installedPlugins: z
+    .array(z.object({ name: z.string(), cache_path: z.string(), enabled: flag }).partial())
+    .default([]),
 });
 const editorInstallsSchema = z.object({
   installed: z.array(z.object({ pluginUri: z.string(), name: z.string().optional() })).default([]),
@@ -45,20 +47,22 @@ export const copilotRules: HostRules = {
   readSettings(surroundings) {
     const { roots, folders, log } = surroundings;
     const personalPath = join(folders.copilot, 'settings.json');
-    const files = readSettingsFiles([...projectSettingsPaths(roots, '.github/copilot'), personalPath], settingsSchema, log);
+    const files = readSettingsFiles(
+      [...projectSettingsPaths(roots, '.github/copilot'), personalPath],
+      settingsSchema,
+      log,
+    );
     // A repository's settings must not bring in the skills of another project.
     const added = files.find(({ path }) => path === personalPath)?.skillDirectories ?? [];
     const serverFiles = roots.flatMap((root) =>
       ['.vscode/mcp.json', '.mcp.json', '.github/mcp.json'].map((name) => join(root, name)),
     );
     return {
-      locations: [...added, ...folders.copilotSkills].map(
-        (typed): Location => ({
-          path: resolveTyped(typed, roots[0] ?? folders.home, folders.home),
-          kind: 'skill',
-          scope: 'personal',
-        }),
-      ),
+      locations: [...added, ...folders.copilotSkills].map((typed): Location => ({
+        path: resolveTyped(typed, roots[0] ?? folders.home, folders.home),
+        kind: 'skill',
+        scope: 'personal',
+      })),
       plugins: [...pluginsOf(files, surroundings), ...editorPluginsOf(surroundings)],
       serverNames: serverNamesInFiles([...serverFiles, join(folders.copilot, 'mcp-config.json')], log),
       switches: [disabledSkills(files, surroundings)],
@@ -99,7 +103,9 @@ function pluginsOf(files: readonly SettingsFile[], { folders, log }: Surrounding
   const records = log.readHostFile(join(folders.copilot, 'config.json'), installsSchema)?.installedPlugins;
   return subfolders(log.consult(join(folders.copilot, 'installed-plugins'))).flatMap((market) =>
     subfolders(log.consult(market)).map((root) => {
-      const record = records?.find(({ cache_path }) => cache_path && realPathOf(cache_path) === realPathOf(root));
+      const record = records?.find(
+        ({ cache_path }) => cache_path && realPathOf(cache_path) === realPathOf(root),
+      );
       const id = `${record?.name ?? basename(root)}@${basename(market)}`;
       return { root, name: record?.name, enabled: enabled.get(id) ?? record?.enabled };
     }),

@@ -9,7 +9,10 @@ export const cursorRules: HostRules = {
   readSettings: ({ roots, folders, log }) => ({
     locations: [],
     plugins: [],
-    serverNames: serverNamesInFiles([...roots, folders.home].map((base) => join(base, '.cursor', 'mcp.json')), log),
+    serverNames: serverNamesInFiles(
+      [...roots, folders.home].map((base) => join(base, '.cursor', 'mcp.json')),
+      log,
+    ),
     switches: [],
   }),
 };

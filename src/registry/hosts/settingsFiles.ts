@@ -8,7 +8,9 @@ export const enabledPluginsSchema = z.record(z.string(), flag.catch(true)).defau
 
 /** The one that wins first. */
 export function projectSettingsPaths(roots: readonly string[], folder: string): string[] {
-  return roots.flatMap((root) => ['settings.local.json', 'settings.json'].map((name) => join(root, folder, name)));
+  return roots.flatMap((root) =>
+    ['settings.local.json', 'settings.json'].map((name) => join(root, folder, name)),
+  );
 }
 
 /** Those that can be read, each with its path. One that cannot is named on every turn. */

@@ -67,7 +67,9 @@ export function surveyHosts(
 /** A folder that several hosts read is one location. */
 function usualLocations(scope: Scope, foldersOf: (rules: HostRules) => FoldersByKind): Location[] {
   return KINDS.flatMap((kind) => {
-    const readings = HOST_RULES.flatMap((rules) => foldersOf(rules)[kind].map((path) => ({ path: join(path), rules })));
+    const readings = HOST_RULES.flatMap((rules) =>
+      foldersOf(rules)[kind].map((path) => ({ path: join(path), rules })),
+    );
     return [...groupBy(readings, ({ path }) => path)].map(([path, readers]) => ({
       path,
       kind,

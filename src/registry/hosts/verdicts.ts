@@ -19,7 +19,9 @@ export function hostNamesOf({ sightings }: EntryFile, ownName: string): Entry['h
 /** A config may give one of the user's skills a new name. The user's rules for the old one still hold. */
 export function formerNamesOf({ name, kind, sightings }: EntryFile): string[] {
   if (kind !== 'skill' || name === undefined) return [];
-  return sightings.filter(({ location }) => location.scope !== 'workspace').map(({ path }) => basename(dirname(path)));
+  return sightings
+    .filter(({ location }) => location.scope !== 'workspace')
+    .map(({ path }) => basename(dirname(path)));
 }
 
 export function switchesOn(
@@ -36,6 +38,7 @@ export function switchesOn(
     (reach === 'router' && !caller) ||
     (reach === 'own-folders' && isHeldOnlyBy(host));
   return switches.filter(
-    (each) => binds(each) && each.covers(entry, [entry.hostNames[each.host] ?? entry.name, ...formerNamesOf(file)]),
+    (each) =>
+      binds(each) && each.covers(entry, [entry.hostNames[each.host] ?? entry.name, ...formerNamesOf(file)]),
   );
 }

@@ -1,10 +1,11 @@
 import { getOrCreate, lazy, unique } from '../../base/collections';
-import { nameMatcher } from '../../base/globs';
+import { isGlob, nameMatcher } from '../../base/globs';
 import type { McpServer } from '../../registry/types';
 import {
   hasCutPrefix,
   isMcpName,
   keyOf,
+  LONGEST_TOOL_NAME,
   prefixesOf,
   SERVER_PREFIX_LENGTH,
   serverOf,
@@ -61,7 +62,9 @@ export class ToolResolver {
     return this.toolbox.tools.filter(
       (tool) =>
         (tool.isMcp || reachesHostTools) &&
-        this.toolbox.keysOf(tool).some((key) => tests.some((matches) => matches(key))),
+        this.toolbox
+          .keysOf(tool)
+          .some((own) => tests.some((matches) => matches(own)) || isCutFrom(tool, own, keys)),
     );
   }
 
@@ -76,16 +79,43 @@ export class ToolResolver {
     if (server !== undefined) {
       const tool = splitToolName(pattern)?.tool ?? keyOf(pattern).slice(keyOf(server).length + 1);
       const prefixes = this.announced().filter((prefix) => this.isSameServer(prefix, server));
-      return this.matching(prefixes.map((prefix) => keyOf(`${prefix}_${tool}`)));
+      const found = this.matching(prefixes.map((prefix) => keyOf(`${prefix}_${tool}`)));
+      if (found.length > 0) return found;
+      return this.servers.some((key) => keyOf(key) === keyOf(server))
+        ? this.amongStrays(server, tool)
+        : this.underKeyOf(server, tool);
     }
     if (!hasCutPrefix(pattern) || this.announced().includes(cutPrefixOf(pattern))) return [];
-    const tool = keyOf(pattern).slice(SERVER_PREFIX_LENGTH + 1);
+    return this.underKeyOf(cutPrefixOf(pattern), keyOf(pattern).slice(SERVER_PREFIX_LENGTH + 1));
+  }
+
+  /** From an announced name: the server whose key is a word of it or, failing that, the only one with such a tool. */
+  private underKeyOf(announced: string, tool: string): MeasuredTool[] {
     const under = (servers: readonly string[]): MeasuredTool[] =>
       this.matching(servers.flatMap((name) => keysFor(`${name}/${tool}`)));
-    const namesakes = under(cutPrefixOf(pattern).split('_'));
-    if (namesakes.length > 0 || /[*?]/.test(tool)) return namesakes;
+    // One plain word is more likely the key of a server that is not configured here.
+    const words = keyOf(announced).split('_');
+    if (words.length === 1 && announced.length < SERVER_PREFIX_LENGTH) return [];
+    const namesakes = under([...words, ...this.servers.filter((key) => isWordOf(keyOf(announced), key))]);
+    if (namesakes.length > 0 || isGlob(tool)) return namesakes;
     const anywhere = under(this.servers);
     return anywhere.length === 1 ? anywhere : [];
+  }
+
+  /** From a key that no tool carries: the tools of VS Code's that no other key accounts for, if that is no guess. */
+  private amongStrays(key: string, tool: string): MeasuredTool[] {
+    const others = this.servers.filter((other) => keyOf(other) !== keyOf(key));
+    if (this.toolbox.tools.some(({ name }) => serverOf(name, [key]))) return [];
+    const strays = this.toolbox.tools.filter(
+      ({ name, server }) =>
+        /^mcp_(?!_)/.test(name) &&
+        !others.some(
+          (other) => other === server || serverOf(name, [other]) || isWordOf(cutPrefixOf(name), other),
+        ),
+    );
+    const found = this.matching([`*_${keyOf(tool)}`]).filter((live) => strays.includes(live));
+    if (!isGlob(tool) && found.length === 1) return found;
+    return found.filter(({ server }) => server === key);
   }
 
   private isSameServer(prefix: string, server: string): boolean {
@@ -115,5 +145,10 @@ function cutPrefixOf(name: string): string {
 }
 
 function isWordOf(prefix: string, server: string): boolean {
-  return prefix.split('_').includes(keyOf(server));
+  return `_${prefix}_`.includes(`_${keyOf(server)}_`);
+}
+
+/** Whether a tool's name is at the hosts' limit, and so may be only the start of one of these. */
+function isCutFrom({ name }: MeasuredTool, ownKey: string, keys: readonly string[]): boolean {
+  return name.length === LONGEST_TOOL_NAME && keys.some((key) => key.startsWith(ownKey));
 }

@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import { isInside, realPathOf, withForwardSlashes } from '../../base/paths';
 import { clipped, counted, listed, oneLine } from '../../base/wording';
+import type { HookStatus } from '../../hosts/setup/health';
 import { sourceOf } from '../../registry/names';
 import { dispatchSections } from '../../report/dispatch';
 import { gatingSentence, stateOf, toolStatesOf } from '../../report/inventory';
@@ -177,4 +178,13 @@ function shortPath(path: string, { roots, home }: Places): string {
   const root = roots.find((folder) => isInside(folder, path));
   if (root !== undefined) return withForwardSlashes(relative(root, path)) || '.';
   return isInside(home, path) ? `~/${withForwardSlashes(relative(home, path))}` : path;
+}
+
+export function hooksMessage(statuses: readonly HookStatus[]): Message<'hooks'> {
+  const hosts = statuses.map(({ adapter, targets, lastHeard }) => ({
+    title: adapter.title,
+    isInstalled: targets.length > 0,
+    lastHeard,
+  }));
+  return { type: 'hooks', hosts };
 }

@@ -113,10 +113,16 @@ const preview = z.object({
   sections,
 });
 
+const hooks = z.object({
+  type: z.literal('hooks'),
+  hosts: z.array(z.object({ title: z.string(), isInstalled: z.boolean(), lastHeard: z.number().optional() })),
+});
+
 export const toPageSchema = z.discriminatedUnion('type', [
   registry,
   activity,
   preview,
+  hooks,
   /** Opens a turn. */
   z.object({ type: z.literal('log'), turnId: z.string(), sections }),
   z.object({ type: z.literal('focusRequest') }),
@@ -142,6 +148,7 @@ export const fromPageSchema = z.discriminatedUnion('type', [
       'addStarterSkills',
       'openConfig',
       'exportMetrics',
+      'setup',
     ]),
     args: texts,
   }),

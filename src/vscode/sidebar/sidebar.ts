@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf, Refusal } from '../../base/errors';
 import { realPathOf, withForwardSlashes } from '../../base/paths';
+import { hookStatuses } from '../../hosts/setup/health';
 import type { Catalog } from '../../routing/catalog';
 import { COMMANDS } from '../commandIds';
 import type { Core } from '../core';
@@ -8,7 +9,7 @@ import { workspaceRoots } from '../hostSources';
 import { liveTools } from '../liveTools';
 import { reporting } from '../palette/dialogs';
 import { openFile } from '../palette/files';
-import { activityMessage, logMessage, previewMessage, registryMessage } from './messages';
+import { activityMessage, hooksMessage, logMessage, previewMessage, registryMessage } from './messages';
 import { pageHtml } from './page';
 import { type FromPage, fromPageSchema, type ToPage } from './protocol';
 
@@ -75,6 +76,7 @@ class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
       if (page.catalog !== status.catalog)
         this.post(registryMessage(status.catalog, { roots: workspaceRoots(), home: core.folders.home }));
       page.catalog = status.catalog;
+      this.post(hooksMessage(hookStatuses({ roots: workspaceRoots(), folders: core.folders }, status.turns)));
       this.post(activityMessage(status, toolbox, this.mostTurns));
       await this.preview();
     } catch (error) {

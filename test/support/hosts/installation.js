@@ -3,7 +3,12 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
-export const CLAUDE_CODE = installation('Claude Code', '@anthropic-ai/claude-code', '2.1.358', 'cli-wrapper.cjs');
+export const CLAUDE_CODE = installation(
+  'Claude Code',
+  '@anthropic-ai/claude-code',
+  '2.1.358',
+  'cli-wrapper.cjs',
+);
 export const REAL_HOSTS = [CLAUDE_CODE];
 
 export function missingHosts() {

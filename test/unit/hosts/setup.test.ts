@@ -3,10 +3,11 @@ import { parse } from 'jsonc-parser';
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Host } from '../../../src/hosts/host';
 import { merge, rootOf, withdraw } from '../../../src/hosts/setup/jsonEdits';
-import { powerShellQuoted, refreshRuntime } from '../../../src/hosts/setup/runtime';
+import { powerShellQuoted } from '../../../src/hosts/setup/launch';
+import { refreshRuntime } from '../../../src/hosts/setup/runtime';
 import { Setup, type Step } from '../../../src/hosts/setup/setup';
+import { adapterNamed } from '../../../src/hosts/table';
 import { GATED_FILES, runCli, snapshotOf } from '../../support/hooks';
 import { type Files, scratch, skill } from '../../support/scratch';
 
@@ -24,8 +25,11 @@ const PERSONAL = { '~/.agents/skills/notes/SKILL.md': skill('notes', 'Keeps note
 function placeWith(files: Files) {
   const dist = Object.fromEntries(readdirSync('dist').map((name) => [`dist/${name}`, 'one']));
   const place = scratch({ ...GATED_FILES, ...dist, ...PERSONAL, ...files });
-  const setupOf = (host: Host, step: Step, isUser = false) =>
-    new Setup({ host, root: isUser ? undefined : place.workspace, folders: place.folders }, step);
+  const setupOf = (host: string, step: Step, isUser = false) =>
+    new Setup(
+      { adapter: adapterNamed(host), root: isUser ? undefined : place.workspace, folders: place.folders },
+      step,
+    );
   const run = (...args: Parameters<typeof setupOf>) =>
     setupOf(...args).apply(place.path('dist'), process.execPath);
   return { place, setupOf, run, read: (name: string) => readFileSync(place.path(name), 'utf8') };
@@ -128,7 +132,10 @@ describe('set-up', () => {
     await run('claude', { kind: 'install' });
     const root = place.path('../moved');
     renameSync(place.workspace, root);
-    await new Setup({ host: 'claude', root, folders: place.folders }, { kind: 'remove' }).apply('', '');
+    await new Setup(
+      { adapter: adapterNamed('claude'), root, folders: place.folders },
+      { kind: 'remove' },
+    ).apply('', '');
     assert.equal(read('../moved/.mcp.json'), SERVERS);
     assert.ok(!existsSync(join(root, '.claude/settings.local.json')));
   });

@@ -170,12 +170,12 @@ describe('config files together', () => {
       'docs/ship.md': 'How we ship.',
       '~/more/style/SKILL.md': skill('style', 'Style.', { frontMatter: { triggers: ['tone'] } }),
       'skills/old-one/SKILL.md': skill('old-one', 'Old.'),
+      [`~/${CONFIG}`]: 'skill_folders: ~\\more',
       [CONFIG]: `
 skills:
   - { name: release, skill_file: .\\docs\\ship.md, unload_after: session }
   - { name: Style, triggers: voice }
 mcp_tools: { release: [run] }
-skill_folders: ~\\more
 exclude: old-*
 always_on: style
 manual_only: release`,

@@ -98,7 +98,7 @@ describe('discovery', () => {
     });
     const { entries, diagnostics } = await place.scan({
       roots: [place.workspace, place.path('../second')],
-      host: {
+      editor: {
         locations: [{ path: place.path(extension), kind: 'skill', scope: 'extension', owner: 'acme.tools' }],
         plugins: [{ root: place.path('~/kit') }],
         mcpFiles: [],
@@ -150,7 +150,7 @@ describe('discovery', () => {
       '~/.claude/skills/mine/SKILL.md': text('mine'),
     });
     const locations = [{ path: place.path('custom'), kind: 'skill', scope: 'workspace' } as const];
-    const registry = await place.scan({ trusted: false, host: { locations, plugins: [], mcpFiles: [] } });
+    const registry = await place.scan({ trusted: false, editor: { locations, plugins: [], mcpFiles: [] } });
     assert.deepEqual([namesIn(registry), registry.servers], [['mine'], []]);
     assert.match(registry.notices.join(), /not trusted/);
   });

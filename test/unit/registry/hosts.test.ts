@@ -117,7 +117,7 @@ describe('a home with every host’s layout', () => {
       ],
     );
     assert.deepEqual(registry.servers, [
-      ...['vscode', 'project', 'copilot', 'cursor', 'claude', 'here', 'codex'].map((name) => ({ name })),
+      ...['vscode', 'project', 'copilot', 'claude', 'here', 'cursor', 'codex'].map((name) => ({ name })),
       ...['unwrapped', 'inline'].map((name) => ({ name, plugin: 'kit' })),
     ]);
     assert.deepEqual(registry.diagnostics, []);

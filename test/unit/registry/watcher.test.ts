@@ -1,6 +1,9 @@
+import { buildSync } from 'esbuild';
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { renameSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import { RegistryWatcher, relevanceTo } from '../../../src/registry/watcher';
 import { type Scratch, scratch, skill } from '../../support/scratch';
 
@@ -32,6 +35,36 @@ describe('the watcher', () => {
     await settlesOn(seen);
     return settlesOn;
   }
+
+  it('watches no folder recursively on macOS', () => {
+    const script = `
+      import fs from 'node:fs';
+      import { syncBuiltinESMExports } from 'node:module';
+      Object.defineProperty(process, 'platform', { value: 'darwin' });
+      const { watch } = fs;
+      fs.watch = (path, options, ...rest) => (console.log(Boolean(options?.recursive)), watch(path, options, ...rest));
+      syncBuiltinESMExports();
+      const { RegistryWatcher } = await import(process.argv[1]);
+      const watcher = new RegistryWatcher(() => watcher.close(), console.error);
+      await watcher.follow({ searched: [process.argv[2]], consulted: [] });`;
+    const place = scratch();
+    const outfile = place.path('watcher.mjs');
+    buildSync({
+      entryPoints: ['src/registry/watcher.ts'],
+      outfile,
+      bundle: true,
+      platform: 'node',
+      format: 'esm',
+    });
+    const args = [
+      '--input-type=module',
+      '-e',
+      script,
+      pathToFileURL(outfile).href,
+      place.path('~/.claude/skills'),
+    ];
+    assert.match(execFileSync(process.execPath, args, { encoding: 'utf8' }), /^(false\n)+$/);
+  });
 
   it('sees folders that did not exist, edits, atomic saves and deletions', async () => {
     const place = scratch();

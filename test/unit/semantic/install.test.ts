@@ -1,9 +1,16 @@
 import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { type AddressInfo, connect } from 'node:net';
+import { pipeline } from 'node:stream';
+import { promisify } from 'node:util';
 import { Refusal } from '../../../src/base/errors';
 import { installModel, isModelInstalled, MODEL_BYTES } from '../../../src/semantic/install';
 import { MODEL } from '../../../src/semantic/model';
 import { needsModel } from '../../support/embeddingModel';
+import { CLI } from '../../support/hooks';
 import { type Reply, useModelHub } from '../../support/modelHub';
 import { scratch } from '../../support/scratch';
 
@@ -38,6 +45,34 @@ describe('installing the embedding model', () => {
 
   describe('from a whole copy', () => {
     needsModel();
+
+    it('tries again after a passing fault', async () => {
+      const serve = hub.reply;
+      hub.reply = (path, response) =>
+        hub.asked.length === 1 ? response.writeHead(503).end() : serve(path, response);
+      const folder = scratch().path('model');
+      await installModel(folder, hub);
+      assert.ok(isModelInstalled(folder));
+    });
+
+    it('goes through the proxy that the environment names', async () => {
+      const hubUrl = new URL(hub.endpoint);
+      const tunnels: unknown[] = [];
+      const proxy = createServer().on('connect', ({ url }, client) => {
+        tunnels.push(url);
+        client.write('HTTP/1.1 200 OK\r\n\r\n');
+        pipeline(client, connect(Number(hubUrl.port), hubUrl.hostname), client, () => {});
+      });
+      await once(proxy.listen(0, '127.0.0.1'), 'listening');
+      const place = scratch();
+      const HTTP_PROXY = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+      const env = { ...place.env, HF_ENDPOINT: hub.endpoint, HTTP_PROXY };
+      await promisify(execFile)(process.execPath, [CLI, 'model', 'install'], { env }).finally(() =>
+        proxy.close(),
+      );
+      assert.ok(isModelInstalled(place.folders.model));
+      assert.deepEqual(new Set(tunnels), new Set([hubUrl.host]));
+    });
 
     it('reports progress, and later fetches only what is damaged', async () => {
       const place = scratch();

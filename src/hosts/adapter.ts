@@ -1,0 +1,42 @@
+import type { UserFolders } from '../base/userFolders';
+import type { Entry } from '../registry/types';
+import type { TurnRecord } from '../session/records';
+import type { HookEvent } from './hooks/events';
+import type { Patch } from './setup/jsonEdits';
+
+/** By the path of a settings file. */
+export type Patches = Record<string, Patch>;
+
+/** Where a host is set up. */
+export interface Place {
+  /** Undefined for all of the user's workspaces. */
+  root?: string;
+  folders: UserFolders;
+}
+
+/** How the router runs inside one host. Where that host finds skills is in `registry/hosts`, under the same name. */
+export interface Adapter {
+  name: TurnRecord['host'];
+  title: string;
+  /** What it calls itself to an MCP server. */
+  clientName: RegExp;
+  /** The variable that keeps naming the project while the session's folder changes. */
+  projectVariable?: string;
+  /** Its tool for running a skill, if that applies more than the skill's text. */
+  skillTool?: string;
+  /** Undefined for an event that is none of the router's business. */
+  eventOf: (fields: Record<string, unknown>, folders: UserFolders) => HookEvent | undefined;
+
+  hooksPath: (place: Place) => string;
+  /** The settings that make it run the router. */
+  routingSettings: (place: Place) => Patches;
+  /** The entries of earlier versions that differ, so that set-up knows them without its record. */
+  formerSettings: (place: Place) => Patches;
+  /** The settings that stop it from describing these skills on every request. The router still finds them. */
+  listingSettings: (place: Place, skills: readonly Entry[]) => Patches;
+  listingCaveat?: (place: Place) => string | undefined;
+  /** The plugin that VS Code must be told of. */
+  editorPlugin?: (folders: UserFolders) => string;
+  /** What a git worktree lacks of a set-up in its main checkout. */
+  worktreeLacks: string;
+}

@@ -1,0 +1,158 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { UserFolders } from '../../base/userFolders';
+import { splitToolName } from '../../text/toolNames';
+import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
+import type { Adapter, Patches, Place } from '../adapter';
+import { type HookEvent, readFields } from '../hooks/events';
+import { commandIn } from '../hooks/promptText';
+import type { Patch } from '../setup/jsonEdits';
+import {
+  HOOK_TIMEOUT_SECONDS,
+  launchersIn,
+  powerShellHook,
+  projectServersPath,
+  serverSettings,
+  shHook,
+  shQuoted,
+} from '../setup/launch';
+import { parentOfFork, recallFrom } from './claudeTranscript';
+
+/** Claude Code replaces anything longer with a preview. */
+const ROOM = 10_000;
+/** What reaches the prompt hook though no person typed it. */
+const NOTIFICATION =
+  /^\s*<(?:task-notification|teammate-message|channel|local-command-\w+|bash-(?:input|stdout))[\s>]/;
+
+const commonSchema = z.object({
+  hook_event_name: z.string(),
+  session_id: z.string().min(1),
+  cwd: z.string().optional(),
+  transcript_path: z.string().optional().catch(undefined),
+});
+const promptSchema = z.object({ prompt: z.string(), prompt_id: z.string().optional() });
+const toolSchema = z.object({ tool_name: z.string(), tool_use_id: z.string().optional() });
+
+export const claude: Adapter = {
+  name: 'claude',
+  title: 'Claude Code',
+  clientName: /^claude-code$/,
+  projectVariable: 'CLAUDE_PROJECT_DIR',
+  skillTool: 'Skill',
+  eventOf,
+  hooksPath,
+  routingSettings: (place) => ({
+    [hooksPath(place)]: hookSettings(commandFor(place.folders), 'compact|clear|fork'),
+    [serversPath(place)]: serverSettings(place.folders),
+  }),
+  formerSettings: (place) => ({
+    [hooksPath(place)]: hookSettings({ command: shHook('claude', place.folders) }, 'compact|clear'),
+  }),
+  listingSettings(place, skills): Patches {
+    const names = skills
+      .filter(({ scope }) => (scope === 'workspace' ? place.root !== undefined : scope !== 'plugin'))
+      .map(({ name, hostNames }) => hostNames.claude ?? name);
+    // The stronger values would hide the skills from the router too.
+    const skillOverrides = Object.fromEntries(names.map((name) => [name, 'name-only']));
+    return names.length > 0 ? { [hooksPath(place)]: { skillOverrides } } : {};
+  },
+  worktreeLacks: 'the router’s tools and, on Windows, the hooks',
+};
+
+function eventOf(fields: Record<string, unknown>, folders: UserFolders): HookEvent | undefined {
+  // Copilot runs the hooks in Claude Code's settings too, and drops what they add.
+  if ('timestamp' in fields && process.env.COPILOT_CLI) return undefined;
+  const {
+    hook_event_name: hookEventName,
+    session_id: session,
+    cwd,
+    transcript_path: transcript,
+  } = readFields(commonSchema, fields);
+  switch (hookEventName) {
+    case 'UserPromptSubmit': {
+      const { prompt: text, prompt_id: stamp } = readFields(promptSchema, fields);
+      if (NOTIFICATION.test(text)) return undefined;
+      const name = commandIn(text);
+      return {
+        kind: 'prompt',
+        session,
+        cwd,
+        text,
+        stamp,
+        room: ROOM,
+        command: name === undefined ? undefined : { name, isRunByHost: true },
+        recall: (parent) =>
+          transcript === undefined ? undefined : recallFrom({ transcript, prompt: text }, parent, folders),
+        answer: ({ context, notices }) => ({
+          ...(context && { hookSpecificOutput: { hookEventName, additionalContext: context } }),
+          ...(notices.length > 0 && { systemMessage: `Context Router: ${notices.join(' ')}` }),
+        }),
+      };
+    }
+    case 'PreToolUse':
+    case 'PostToolUse': {
+      const { tool_name: name, tool_use_id: callId } = readFields(toolSchema, fields);
+      return {
+        kind: 'tool',
+        session,
+        name,
+        input: fields.tool_input,
+        callId,
+        hasRun: hookEventName === 'PostToolUse',
+        isSubagent: 'agent_id' in fields,
+        // Claude Code reaches the editor through a server of its own.
+        serverAmong: () => (/^mcp__(?!ide__)/.test(name) ? splitToolName(name)?.server : undefined),
+        refuse: (reason) => ({
+          hookSpecificOutput: { hookEventName, permissionDecision: 'deny', permissionDecisionReason: reason },
+        }),
+      };
+    }
+    case 'SessionStart': {
+      if (fields.source === 'compact' || fields.source === 'clear') return { kind: 'forget', session };
+      const idleSeconds = z.number().safeParse(fields.seconds_since_last_response).data;
+      const parent = fields.source === 'fork' && transcript && parentOfFork(transcript, idleSeconds);
+      return parent ? { kind: 'fork', session, parent } : undefined;
+    }
+    case 'PreCompact':
+      return { kind: 'forget', session };
+    default:
+      return undefined;
+  }
+}
+
+/** In a workspace, the file that is not committed: the hooks name a path on this machine. */
+function hooksPath({ root, folders }: Place): string {
+  return root === undefined
+    ? join(folders.claude, 'settings.json')
+    : join(root, '.claude', 'settings.local.json');
+}
+
+/** Claude Code does not read `.github/mcp.json`, and a new `.mcp.json` would hide that file from Copilot. */
+function serversPath({ root, folders }: Place): string {
+  if (root !== undefined && projectServersPath(root) === join(root, '.mcp.json'))
+    return projectServersPath(root);
+  const isMoved = folders.claude !== join(folders.home, '.claude');
+  return join(isMoved ? folders.claude : folders.home, '.claude.json');
+}
+
+/**
+ * Windows may have no Git Bash, but always has PowerShell. Elsewhere the command reads the same in either.
+ * `args` would avoid a shell, but Copilot runs these hooks too and is not known to pass them on.
+ */
+function commandFor(folders: UserFolders): Patch {
+  return process.platform === 'win32'
+    ? { shell: 'powershell', command: powerShellHook('claude', folders) }
+    : { command: `/bin/sh ${shQuoted(launchersIn(folders.data).sh)} hook claude; exit 0` };
+}
+
+function hookSettings(command: Patch, sessionSources: string): Patch {
+  const hooks = [{ type: 'command', ...command, timeout: HOOK_TIMEOUT_SECONDS }];
+  return {
+    hooks: {
+      UserPromptSubmit: [{ hooks }],
+      PreToolUse: [{ matcher: 'mcp__.*|Skill', hooks }],
+      PostToolUse: [{ matcher: `Skill|mcp__.*${SKILL_TOOL_NAMES.load}`, hooks }],
+      SessionStart: [{ matcher: sessionSources, hooks }],
+    },
+  };
+}

@@ -1,0 +1,146 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { UserFolders } from '../../base/userFolders';
+import { keyOf } from '../../text/toolNames';
+import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
+import type { Adapter, Patches, Place } from '../adapter';
+import { type Addition, type HookEvent, readFields } from '../hooks/events';
+import { commandIn } from '../hooks/promptText';
+import type { Patch } from '../setup/jsonEdits';
+import {
+  HOOK_TIMEOUT_SECONDS,
+  powerShellHook,
+  projectServersPath,
+  ROUTER_NAME,
+  serverSettings,
+  shHook,
+} from '../setup/launch';
+
+/** The most that has been seen to reach the model whole. */
+const ROOM = 40_000;
+const OWN_SERVER = 'github-mcp-server';
+
+const commonSchema = z.object({ sessionId: z.string().min(1), cwd: z.string().optional() });
+const promptSchema = z.object({
+  prompt: z.string(),
+  transformedPrompt: z.string(),
+  timestamp: z.coerce.string().optional(),
+});
+
+export const copilot: Adapter = {
+  name: 'copilot',
+  title: 'Copilot',
+  clientName: /copilot/i,
+  eventOf,
+  hooksPath,
+  routingSettings,
+  formerSettings: (place) => ({
+    [hooksPath(place)]: { hooks: { preToolUse: [hookEntry('copilot', place.folders)] } },
+  }),
+  listingSettings({ root, folders }, skills) {
+    const isInReach = (scope: string): boolean => (scope === 'workspace') === (root !== undefined);
+    const disabledSkills = skills.filter(({ scope }) => isInReach(scope)).map(({ name }) => name);
+    const path =
+      root === undefined
+        ? join(folders.copilot, 'settings.json')
+        : join(root, '.github', 'copilot', 'settings.local.json');
+    return disabledSkills.length > 0 ? { [path]: { disabledSkills } } : {};
+  },
+  listingCaveat: ({ root }) =>
+    root && 'copilot -p does not read this setting from a workspace, and keeps its listing.',
+  editorPlugin,
+  worktreeLacks: 'the hooks and the router’s tools',
+};
+
+/** Its payloads do not name their event. */
+function eventOf(fields: Record<string, unknown>): HookEvent | undefined {
+  if ('hook_event_name' in fields) return undefined;
+  const { sessionId: session, cwd } = readFields(commonSchema, fields);
+  if ('transformedPrompt' in fields) {
+    const { prompt: text, transformedPrompt, timestamp: stamp } = readFields(promptSchema, fields);
+    const answer = ({ context, notices }: Addition): object => {
+      const added = [context, ...notices.map((notice) => `Tell the user, from Context Router: ${notice}`)];
+      if (added.every((part) => part === '')) return {};
+      return { modifiedTransformedPrompt: [transformedPrompt, ...added.filter(Boolean)].join('\n\n') };
+    };
+    // `/name` arrives as typed where Copilot has not taken it up: with -p, or with the listing off.
+    const name = commandIn(text);
+    const command = name === undefined ? undefined : { name, isRunByHost: false };
+    return { kind: 'prompt', session, cwd, text, stamp, room: ROOM, command, answer };
+  }
+  if ('toolName' in fields) {
+    const name = readFields(z.object({ toolName: z.string() }), fields).toolName;
+    return {
+      kind: 'tool',
+      session,
+      name,
+      input: fields.toolArgs,
+      hasRun: 'toolResult' in fields,
+      // A sub-agent has a session of its own.
+      isSubagent: false,
+      serverAmong: (configured) => serverOf(name, configured),
+      refuse: (reason) => ({ permissionDecision: 'deny', permissionDecisionReason: reason }),
+    };
+  }
+  return 'trigger' in fields ? { kind: 'forget', session } : undefined;
+}
+
+/** An MCP tool is `<server>-<tool>`, with nothing else to tell it from Copilot's own. */
+function serverOf(tool: string, configured: readonly string[]): string | undefined {
+  const [longest] = [...configured, OWN_SERVER]
+    .filter((server) => tool[server.length] === '-' && keyOf(tool.slice(0, server.length)) === keyOf(server))
+    .sort((a, b) => b.length - a.length);
+  return configured.find((server) => server === longest);
+}
+
+function hooksPath({ root, folders }: Place): string {
+  return join(root === undefined ? folders.copilot : join(root, '.github'), 'hooks', `${ROUTER_NAME}.json`);
+}
+
+/** VS Code documents the prompt hook for plugins only, and takes no local plugin for one workspace alone. */
+function editorPlugin({ home }: UserFolders): string {
+  return join(home, '.copilot', 'installed-plugins', 'local', ROUTER_NAME);
+}
+
+function routingSettings(place: Place): Patches {
+  const { root, folders } = place;
+  const entry = hookEntry('copilot', folders);
+  const plugin = editorPlugin(folders);
+  const registrations = folders.editors
+    .filter(existsSync)
+    .map(
+      (editor) => [join(editor, 'settings.json'), { 'chat.pluginLocations': { [plugin]: true } }] as const,
+    );
+  return {
+    [hooksPath(place)]: {
+      version: 1,
+      hooks: {
+        userPromptTransformed: [entry],
+        preToolUse: [{ matcher: 'skill|.*-.*', ...entry }],
+        postToolUse: [{ matcher: `skill|.*${SKILL_TOOL_NAMES.load}`, ...entry }],
+        preCompact: [entry],
+      },
+    },
+    [root === undefined ? join(folders.copilot, 'mcp-config.json') : projectServersPath(root)]:
+      serverSettings(folders),
+    [join(plugin, '.claude-plugin', 'plugin.json')]: {
+      name: ROUTER_NAME,
+      description: 'Adds the skills that a prompt needs.',
+    },
+    [join(plugin, 'hooks', 'hooks.json')]: {
+      version: 1,
+      hooks: { userPromptTransformed: [hookEntry('copilot --where-set-up', folders)] },
+    },
+    ...Object.fromEntries(registrations),
+  };
+}
+
+function hookEntry(args: string, folders: UserFolders): Patch {
+  return {
+    type: 'command',
+    bash: shHook(args, folders),
+    powershell: powerShellHook(args, folders),
+    timeoutSec: HOOK_TIMEOUT_SECONDS,
+  };
+}

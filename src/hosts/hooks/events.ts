@@ -1,0 +1,65 @@
+import * as z from 'zod';
+import { Refusal } from '../../base/errors';
+
+/** What a prompt hook has to say. */
+export interface Addition {
+  /** For the model. It may be empty. */
+  context: string;
+  /** For the user. */
+  notices: readonly string[];
+}
+
+export interface PromptEvent {
+  kind: 'prompt';
+  session: string;
+  cwd?: string;
+  text: string;
+  /** The same for each hook that a host runs on one prompt. */
+  stamp?: string;
+  /** In characters. */
+  room: number;
+  /** A prompt of the form `/name`. */
+  command?: { name: string; isRunByHost: boolean };
+  /**
+   * What the host's own record says that the conversation holds: the text that hooks added, the ids of tool calls,
+   * and each `/name` that was typed. Undefined where it cannot tell.
+   */
+  recall?: (forkedFrom: string | undefined) => string[] | undefined;
+  answer: (addition: Addition) => object;
+}
+
+export interface ToolEvent {
+  kind: 'tool';
+  session: string;
+  name: string;
+  input: unknown;
+  callId?: string;
+  /** False before the call. One that fails or is declined has no such second event. */
+  hasRun: boolean;
+  /** What a sub-agent reads does not reach the conversation that started it. */
+  isSubagent: boolean;
+  /** Undefined for one of the host's own tools. */
+  serverAmong: (configured: readonly string[]) => string | undefined;
+  refuse: (reason: string) => object;
+}
+
+/** The host has compacted or cleared the conversation, so what was added to it is gone. */
+export interface ForgetEvent {
+  kind: 'forget';
+  session: string;
+}
+
+/** The conversation starts as a copy of another. */
+export interface ForkEvent {
+  kind: 'fork';
+  session: string;
+  parent: string;
+}
+
+export type HookEvent = PromptEvent | ToolEvent | ForgetEvent | ForkEvent;
+
+export function readFields<T>(schema: z.ZodType<T>, payload: unknown): T {
+  const { data, error } = schema.safeParse(payload);
+  if (error) throw new Refusal(`The host’s event is not as expected. ${z.prettifyError(error)}`);
+  return data;
+}

@@ -1,0 +1,26 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { unique } from '../../base/collections';
+import { LIMITS } from '../../base/limits';
+import { resolveTyped, withLinksResolved } from '../../base/paths';
+
+const MOST_FILES = 50;
+const LONGEST_PATH = 260;
+const WORD = /(?:\b[a-z]:(?=[\\/]))?[\p{L}\p{N}_.~/\\@+-]+/giu;
+
+/** The name in `/name …`. A prompt may also start with a folder, as in "/tmp is full". */
+export function commandIn(prompt: string): string | undefined {
+  const name = /^\s*\/([^\s/]+|[^\s:]+:\S+)(?!\S)/.exec(prompt)?.[1];
+  return name === undefined || existsSync(resolve('/', name)) ? undefined : name;
+}
+
+/** The paths that a prompt names, from each of the folders that they may be meant from. They need not exist yet. */
+export function filesNamedIn(prompt: string, bases: readonly string[], home: string): string[] {
+  const words = prompt.slice(0, LIMITS.requestCharacters).match(WORD) ?? [];
+  const paths = unique(words.map((word) => word.replace(/^@|\.+$/g, '')))
+    .filter((word) => word.length <= LONGEST_PATH && /[./\\]/.test(word) && !/^[/\\]{2}/.test(word))
+    .slice(0, MOST_FILES);
+  return unique(
+    paths.flatMap((path) => bases.map((base) => withLinksResolved(resolveTyped(path, base, home)))),
+  );
+}

@@ -1,0 +1,20 @@
+import { Refusal } from '../base/errors';
+import { listed } from '../base/wording';
+import type { Adapter } from './adapter';
+import { claude } from './adapters/claude';
+import { copilot } from './adapters/copilot';
+
+/** The hosts that run the router through hooks. */
+export const ADAPTERS: readonly Adapter[] = [copilot, claude];
+export const HOST_NAMES: readonly string[] = ADAPTERS.map(({ name }) => name);
+
+export function adapterNamed(name: string): Adapter {
+  const adapter = ADAPTERS.find((each) => each.name === name);
+  if (!adapter) throw new Refusal(`Name one host: ${listed(HOST_NAMES, 'or')}.`);
+  return adapter;
+}
+
+/** The folder that a host was started in, if it says so. */
+export function projectFolderOf({ projectVariable }: Adapter): string | undefined {
+  return (projectVariable && process.env[projectVariable]) || undefined;
+}

@@ -1,0 +1,122 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type MessagesRequest, needsClaudeCode, runClaude, textOf } from '../support/claude';
+import { CLI, deploy, findingsOf, GATED_FILES, git, runCli, turnsOf } from '../support/hooks';
+import { type Files, scratch } from '../support/scratch';
+
+const SERVER = join(import.meta.dirname, '../support/mcpServer.js');
+const REVIEW = 'Read the whole diff.';
+const copiesIn = (requests: MessagesRequest[], text: string) =>
+  textOf(requests.at(-1)).split(text).length - 1;
+
+function setUp(files: Files = {}) {
+  const place = scratch({ ...GATED_FILES, ...files });
+  git(place, 'init');
+  assert.equal(runCli(place, ['setup', 'claude']).status, 0);
+  return place;
+}
+
+describe('the real Claude Code, after setup', () => {
+  needsClaudeCode();
+
+  it('gets a skill once, for the prompt that needs it, and again after compaction', async () => {
+    const place = setUp();
+    const next = (prompt: string) => runClaude(place, prompt, { args: ['--continue'] });
+    assert.equal(copiesIn(await runClaude(place, 'good morning'), '<context-router>'), 0);
+    assert.equal(copiesIn(await next('review pull request 12'), REVIEW), 1);
+    assert.equal(copiesIn(await next('review pull request 12'), REVIEW), 1);
+    const followUp = await next('yes, do it');
+    assert.deepEqual([copiesIn(followUp, REVIEW), copiesIn(followUp, 'given earlier')], [1, 2]);
+    await next('/compact');
+    assert.match(
+      textOf((await next('review pull request 13')).at(-1)),
+      /pull request 13[^]*Read the whole diff/,
+    );
+    assert.match(findingsOf(place), /Claude Code’s hook is installed, and last ran here at/);
+  });
+
+  it('has one copy where two different hooks call the router', async () => {
+    const hooks = [{ type: 'command', command: process.execPath, args: [CLI, 'hook', 'claude'] }];
+    const place = setUp({ '~/.claude/settings.json': { hooks: { UserPromptSubmit: [{ hooks }] } } });
+    assert.equal(copiesIn(await runClaude(place, 'review pull request 12'), '<context-router>'), 1);
+  });
+
+  it('has one copy in a fork', async () => {
+    const place = setUp();
+    await runClaude(place, 'review pull request 12');
+    const forked = await runClaude(place, 'review pull request 13', {
+      args: ['--continue', '--fork-session'],
+    });
+    assert.deepEqual([copiesIn(forked, REVIEW), copiesIn(forked, 'given earlier')], [1, 1]);
+    assert.equal(
+      copiesIn(await runClaude(place, 'review pull request 14', { args: ['--continue'] }), REVIEW),
+      1,
+    );
+  });
+
+  it('does not route the end of a background task', async () => {
+    const place = setUp();
+    const input = {
+      description: 'triage the inbox',
+      prompt: 'Say done.',
+      subagent_type: 'general-purpose',
+      run_in_background: true,
+    };
+    const requests = await runClaude(place, 'review pull request 12', { steps: [{ name: 'Agent', input }] });
+    assert.match(textOf(requests.at(-1)), /<task-notification>[^]*triage the inbox/);
+    assert.equal(copiesIn(requests, 'Label each issue.'), 0);
+    assert.equal(turnsOf(place).length, 1);
+  });
+
+  it('runs a skill that is handed to it, with that skill’s own hook', async () => {
+    const hooks = {
+      PreToolUse: [
+        { matcher: 'Bash', hooks: [{ type: 'command', command: 'echo No shell here >&2; exit 2' }] },
+      ],
+    };
+    const place = setUp({ '.claude/skills/ship/SKILL.md': deploy('deploy', { hooks }) });
+    const steps = [
+      { name: 'mcp__context-router__router_load_skill', input: { name: 'deploy' } },
+      { name: 'Skill', input: { skill: 'ship' } },
+      { name: 'Bash', input: { command: 'touch ran' } },
+    ];
+    const requests = await runClaude(place, 'ship it', {
+      steps,
+      args: ['--allowedTools', 'Skill,Bash,mcp__context-router'],
+    });
+    assert.equal(copiesIn(requests.slice(0, 2), 'Run the skill ship with the Skill tool'), 2);
+    assert.deepEqual(
+      [copiesIn(requests.slice(0, 2), 'Text of deploy'), copiesIn(requests, 'Text of deploy')],
+      [0, 1],
+    );
+    assert.match(textOf(requests.at(-1)), /No shell here/);
+    assert.ok(!existsSync(place.path('ran')));
+    assert.match(JSON.stringify(requests[0]), /search with router_find_skill/);
+  });
+
+  it('runs only assigned tools', async () => {
+    const calls = scratch().path('~/calls.jsonl');
+    const gated = setUp({
+      '.mcp.json': { mcpServers: { github: { command: process.execPath, args: [SERVER, 'github', calls] } } },
+    });
+    const steps = ['delete_repository', 'pull_request_read'].map((tool) => ({
+      name: `mcp__github__${tool}`,
+    }));
+    const requests = await runClaude(gated, 'review pull request 12', {
+      steps,
+      args: ['--allowedTools', 'mcp__github'],
+    });
+    assert.match(textOf(requests.at(-1)), /refused mcp__github__delete_repository/);
+    assert.equal(JSON.parse(readFileSync(calls, 'utf8')).tool, 'pull_request_read');
+  });
+
+  it('routes from the user’s own settings, and no longer after removal', async () => {
+    const place = scratch(GATED_FILES);
+    runCli(place, ['setup', 'claude', '--user']);
+    assert.equal(copiesIn(await runClaude(place, 'review pull request 12'), REVIEW), 1);
+    runCli(place, ['setup', 'claude', '--user', '--remove']);
+    assert.equal(copiesIn(await runClaude(place, 'review pull request 13'), REVIEW), 0);
+    assert.doesNotMatch(readFileSync(place.path('~/.claude.json'), 'utf8'), /"context-router"/);
+  });
+});

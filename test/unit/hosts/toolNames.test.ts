@@ -1,0 +1,59 @@
+import assert from 'node:assert/strict';
+import { refusalOf } from '../../../src/hosts/hooks/gate';
+import { ToolResolver } from '../../../src/routing/gating/resolver';
+import { Toolbox } from '../../../src/routing/toolbox';
+
+function resolve(pattern: string, live: (string | { name: string; server: string })[], servers: string[]) {
+  const tools = live.map((tool) => ({
+    ...(typeof tool === 'string' ? { name: tool } : tool),
+    description: '',
+    isMcp: true,
+    tokens: 1,
+  }));
+  const resolver = new ToolResolver(
+    new Toolbox(tools),
+    servers.map((name) => ({ name })),
+  );
+  return resolver.resolve(pattern).map(({ name }) => name);
+}
+
+describe('a tool whose id the host has cut', () => {
+  const long = 'list_every_open_review_comment_of_a_pull_request_by_its_author';
+
+  it('is found by its whole name', () => {
+    const cut = `mcp_github_${long}`.slice(0, 64);
+    assert.deepEqual(resolve(`github/${long}`, [cut, 'mcp_github_list_every'], ['github']), [cut]);
+  });
+
+  it('passes the gate', () => {
+    const tool = { name: `github-${long}`.slice(0, 64), server: 'github' };
+    const refusal = (open: string) => refusalOf(tool, { servers: ['github'], open: [open], owners: [] }, []);
+    assert.equal(refusal(`github/${long}`), undefined);
+    assert.match(refusal('github/list_every')!, /refused/);
+  });
+});
+
+describe('a server that announces another name than its key', () => {
+  const announced = 'mcp_io_github_git_list_issues';
+
+  it('is found by its key', () => {
+    const live = [announced, 'mcp_postgres_run_query'];
+    assert.deepEqual(resolve('gh/list_issues', live, ['gh', 'db']), [announced]);
+    assert.deepEqual(resolve('db/run_query', live, ['gh', 'db']), ['mcp_postgres_run_query']);
+    assert.deepEqual(resolve('gh/*', [{ name: announced, server: 'gh' }], ['gh', 'db']), [announced]);
+  });
+
+  it('is found by the name that it announces', () => {
+    for (const server of ['io.github.github/github-mcp-server', 'github-mcp-server'])
+      for (const key of ['gh', 'github'])
+        assert.deepEqual(resolve(`${server}/list_issues`, [`mcp_${key}_list_issues`], [key]), [
+          `mcp_${key}_list_issues`,
+        ]);
+  });
+
+  it('does not stand in for another server', () => {
+    assert.deepEqual(resolve('gitlab/list_issues', [announced], ['github', 'gitlab']), []);
+    assert.deepEqual(resolve('gitlab/list_issues', ['mcp_github_list_issues'], ['github']), []);
+    assert.deepEqual(resolve('gh/list_issues', [announced, 'mcp_linear_list_issues'], ['gh', 'tickets']), []);
+  });
+});
