@@ -5,8 +5,8 @@ import { quietly, Refusal } from '../base/errors';
 import { isInside, withForwardSlashes } from '../base/paths';
 import { foldersUpFrom, repositoryAround } from '../base/repository';
 import { CONFIG_NAMES } from '../registry/discovery/locations';
-import { projectLocations } from '../registry/hosts/survey';
-import { HOST_RULES } from '../registry/hosts/table';
+import { projectLocations } from '../registry/hostRules/survey';
+import { HOST_RULES } from '../registry/hostRules/table';
 
 const PROJECT_MARKS = [...CONFIG_NAMES, '.git'];
 /** A package of a larger project may have one of these too, as for its CODEOWNERS. */

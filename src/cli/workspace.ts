@@ -4,7 +4,7 @@ import { realPathOf } from '../base/paths';
 import { type UserFolders, userFolders } from '../base/userFolders';
 import { Gatherer } from '../engine/gather';
 import { Router } from '../engine/router';
-import type { Caller } from '../registry/hosts/rules';
+import type { Caller } from '../registry/hostRules/rules';
 import { Scanner } from '../registry/scanner';
 import { Catalog } from '../routing/catalog';
 import { isModelInstalled } from '../semantic/install';

@@ -14,7 +14,7 @@ export interface Place {
   folders: UserFolders;
 }
 
-/** How the router runs inside one host. Where that host finds skills is in `registry/hosts`, under the same name. */
+/** How the router runs inside one host. Where that host finds skills is in `registry/hostRules`, under the same name. */
 export interface Adapter {
   name: TurnRecord['host'];
   title: string;

@@ -9,7 +9,7 @@ import { mergeLayers, placesOf, readLayers } from './config/layers';
 import { checkReferences } from './config/references';
 import { discover, type Discovery, type EditorSources } from './discovery/discover';
 import { EntryCache } from './entries/cache';
-import type { Caller } from './hosts/rules';
+import type { Caller } from './hostRules/rules';
 import { ScanLog } from './scanLog';
 import { readStack } from './stack';
 import type { ProjectDoc, Registry } from './types';
