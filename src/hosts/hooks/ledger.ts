@@ -65,7 +65,8 @@ export class Ledger {
   /** A host runs nothing else in a conversation while it waits for a prompt hook or compacts. */
   write(changes: Partial<LedgerContent>): void {
     const isNew = !existsSync(this.path);
-    writeState(this.path, contentSchema, { ...this.read(), ...changes });
+    // Losing it costs only a second copy of a skill, and a prompt waits for each write.
+    writeState(this.path, contentSchema, { ...this.read(), ...changes }, { isDisposable: true });
     if (isNew) keepNewest(dirname(this.path), MOST_LEDGERS);
   }
 

@@ -15,7 +15,7 @@ import { type ParsedEntry, parseEntry } from './parse';
 export const CACHE_VERSION = '3c3fa579f7a70d82b833';
 const MOST_WORKSPACES = 30;
 /** A host may kill a long scan, so it stores its progress this often, but spends no more than this share on that. */
-const CHECKPOINT = { everyMs: 250, share: 0.1 };
+const CHECKPOINT = { everyMs: 250, share: 0.25 };
 
 const recordSchema = z.object({
   key: z.string(),
