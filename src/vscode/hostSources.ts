@@ -13,7 +13,7 @@ const SOURCES: [kind: EntryKind, setting: string, contribution: string][] = [
   ['agent', 'chat.agentFilesLocations', 'chatAgents'],
   ['command', 'chat.promptFilesLocations', 'chatPromptFiles'],
 ];
-const PLUGIN_SETTING = 'chat.pluginLocations';
+export const PLUGIN_SETTING = 'chat.pluginLocations';
 
 export const LOCATION_SETTINGS = [...SOURCES.map(([, setting]) => setting), PLUGIN_SETTING];
 
@@ -44,12 +44,12 @@ export function scanOptionsOf(context: vscode.ExtensionContext, folders: UserFol
   const plugins = fromSetting(PLUGIN_SETTING, roots, folders.home).filter(
     ({ scope }) => scope === 'personal',
   );
-  const host = {
+  const editor = {
     locations,
     plugins: plugins.map(({ path }) => ({ root: path })),
     mcpFiles: [join(profile, 'mcp.json')],
   };
-  return { roots, trusted: vscode.workspace.isTrusted, folders, host };
+  return { roots, trusted: vscode.workspace.isTrusted, folders, editor };
 }
 
 /** A path is the user's own only if their own settings give it, and not from the workspace root. */

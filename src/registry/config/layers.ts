@@ -63,6 +63,7 @@ export function placesOf(layers: readonly ConfigLayer[]): Registry['configPlaces
     const given = {
       always_on: settings.always_on,
       budget: settings.budget,
+      mcp_tools: settings.mcp_tools ?? settings.skills?.find((rule) => rule.mcp_tools),
       'routing.auto_load_threshold': settings.routing?.auto_load_threshold,
       'routing.disambiguation_threshold': settings.routing?.disambiguation_threshold,
     };
@@ -118,7 +119,9 @@ function readOrRecall(
     const misencoding = misencodingIn(source);
     if (misencoding) log.report(path, misencoding);
     parsed = parse(source);
-    if (parsed.settings && source !== lastGood) quietly(() => writeAtomically(lastGoodPath, source));
+    // An editor may empty a file before it writes it.
+    if (parsed.settings && source !== lastGood && source.trim() !== '')
+      quietly(() => writeAtomically(lastGoodPath, source));
   } catch (error) {
     parsed = { ...parsed, findings: [{ severity: 'error', message: messageOf(error) }] };
   }
