@@ -1,0 +1,23 @@
+/** What a person can be doing. `training/README.md` defines each. */
+// prettier-ignore
+export const ACTIVITIES = [
+  'debug', 'build', 'edit', 'test', 'verify', 'review', 'feedback', 'plan', 'brainstorm', 'explain', 'research',
+  'docs', 'git', 'release', 'refactor', 'performance', 'security', 'design', 'ops', 'run', 'reply', 'other',
+] as const;
+export type Activity = (typeof ACTIVITIES)[number];
+
+/** Chances from 0 to 1. Those that are left out are negligible. */
+export type Activities = Partial<Record<Activity, number>>;
+
+/** These call for no method, whatever their words are about. */
+export const ROUTINE: readonly Activity[] = ['edit', 'run', 'reply'];
+
+/** These are no work to hand to an agent. */
+export const TALK: readonly Activity[] = ['explain', 'reply', 'other'];
+
+/** These are done in every project in its own way, so no skill is for them as such. */
+export const FORMLESS: readonly Activity[] = [...new Set([...ROUTINE, ...TALK]), 'build'];
+
+export function chanceOf(activities: Activities, among: readonly Activity[]): number {
+  return among.reduce((sum, activity) => sum + (activities[activity] ?? 0), 0);
+}
