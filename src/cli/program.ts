@@ -99,7 +99,8 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
       await (await import('./vectorBuilder')).buildVectors(command.optsWithGlobals<BuilderOptions>());
     });
 
-  withData('eval <file>', 'score routing on {"query", "expect", "reject"?} lines')
+  withData('eval <file>', 'score routing on labelled prompts or conversations, a JSON object a line')
+    .option('--projects <file>', 'the files of each project; by default projects.json beside the prompts')
     .option('--tools <file>', 'a JSON array of MCP tools, for prompts that expect tools')
     .option('--min <percent>', 'exit 1 unless this share of the prompts passes', percentage)
     .action(async (file: string, _options, command: Command) => {

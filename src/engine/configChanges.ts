@@ -64,12 +64,18 @@ export async function grantTool(configs: Configs, skill: Entry, tool: string): P
   await applyChanges(configs, [{ path: configPathFor(configs, skill), edit }]);
 }
 
-/** A route for an agent, named after its trigger. */
-export async function addRoute(configs: Configs, agent: Entry, trigger: string): Promise<void> {
-  const path = configPathFor(configs, agent);
+/** An agent gets its trigger in a route, which is named after it. */
+export async function addTrigger(configs: Configs, entry: Entry, trigger: string): Promise<void> {
+  const path = configPathFor(configs, entry);
+  if (entry.kind !== 'agent') {
+    await applyChanges(configs, [
+      { path, edit: { kind: 'add', skill: entry.name, keys: ['triggers'], item: trigger } },
+    ]);
+    return;
+  }
   const route = ['dispatch', 'routes', trigger.toLowerCase().replace(/\s+/g, '-')];
   await applyChanges(configs, [
     { path, edit: { kind: 'add', keys: [...route, 'triggers'], item: trigger } },
-    { path, edit: { kind: 'set', keys: [...route, 'agent'], value: agent.name } },
+    { path, edit: { kind: 'set', keys: [...route, 'agent'], value: entry.name } },
   ]);
 }

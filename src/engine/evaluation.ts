@@ -4,17 +4,25 @@ import { Refusal } from '../base/errors';
 import type { Decision } from '../routing/decision';
 
 const names = z.union([z.string().transform((name) => [name]), z.array(z.string())]);
+const label = z.union([z.string(), z.number().transform(String)]);
 
 const promptSchema = z
   .object({
     query: z.string(),
     expect: names.optional(),
     reject: names.optional(),
+    allow: names.optional(),
     source: z.string().optional(),
+    session: label.optional(),
+    project: label.optional(),
+    activity: z.string().optional(),
   })
   .refine(({ expect, reject }) => expect ?? reject);
 
-/** `expect` lists the right answers, of which any one will do; empty means that nothing should load. */
+/**
+ * `expect` lists the right answers, of which any one will do; empty means that nothing need load. What `allow`
+ * lists is harmless. Prompts with the same `project` and `session` are one conversation.
+ */
 export type LabelledPrompt = z.infer<typeof promptSchema>;
 
 /** What routing did with one prompt. */
@@ -23,6 +31,9 @@ export interface Outcome {
   ranked: string[];
   loaded: string[];
   asked: boolean;
+  shortlist?: string[];
+  /** What earlier turns of its conversation loaded. A hook cannot take that back. */
+  earlier?: string[];
   /** Of the first skill loaded. */
   confidence?: number;
 }
@@ -40,6 +51,17 @@ export const MEASURES = {
   precisionAt80: 'Precision at 80',
   perLoad: 'Loaded per loading turn',
 };
+
+/** For conversations, in percent. */
+export const CONVERSATION_MEASURES = {
+  served: 'Served',
+  reached: 'Reached',
+  reachedBesidesDebugging: 'Reached, besides debugging',
+  noise: 'Noise',
+  idleLists: 'Idle lists',
+};
+
+export type ConversationScores = Record<keyof typeof CONVERSATION_MEASURES, number | undefined>;
 
 /** Reads one JSON object from each line that is not blank. */
 export function parsePrompts(text: string): LabelledPrompt[] {
@@ -70,14 +92,49 @@ export function outcomeOf(prompt: LabelledPrompt, decision: Decision, kind: 'ski
     ranked: decision.candidates.map(({ name }) => name),
     loaded: skills.map(({ name }) => name),
     asked: decision.action === 'ask',
+    shortlist: decision.shortlist,
     confidence: skills[0]?.confidence,
   };
 }
 
-export function hasPassed({ prompt: { expect, reject = [] }, loaded }: Outcome): boolean {
+export function hasPassed({
+  prompt: { expect, reject = [], allow = [] },
+  loaded,
+  earlier = [],
+}: Outcome): boolean {
   if (loaded.some((name) => reject.includes(name))) return false;
   if (!expect) return true;
-  return expect.length === 0 ? loaded.length === 0 : loaded.some((name) => expect.includes(name));
+  return expect.length === 0
+    ? loaded.every((name) => allow.includes(name) || earlier.includes(name))
+    : [...loaded, ...earlier].some((name) => expect.includes(name));
+}
+
+export function conversationScoresOf(outcomes: readonly Outcome[]): ConversationScores {
+  const labelled = outcomes.filter(({ prompt }) => prompt.expect);
+  const needy = labelled.filter(({ prompt }) => prompt.expect?.length);
+  const isWelcome = ({ expect = [], allow = [] }: LabelledPrompt, name: string): boolean =>
+    expect.includes(name) || allow.includes(name);
+  const isServed = ({ prompt, loaded, earlier = [] }: Outcome): boolean =>
+    [...loaded, ...earlier].some((name) => prompt.expect?.includes(name));
+  const isReached = (each: Outcome): boolean =>
+    isServed(each) || (each.shortlist ?? []).some((name) => each.prompt.expect?.includes(name));
+  const firstLoads = labelled.flatMap(({ prompt, loaded, earlier = [] }) =>
+    loaded.filter((name) => !earlier.includes(name)).map((name) => ({ prompt, name })),
+  );
+  return {
+    served: percentOf(needy, isServed),
+    reached: percentOf(needy, isReached),
+    reachedBesidesDebugging: percentOf(
+      needy.filter(({ prompt }) => prompt.activity !== 'debug'),
+      isReached,
+    ),
+    noise: percentOf(firstLoads, ({ prompt, name }) => !isWelcome(prompt, name)),
+    idleLists: percentOf(
+      labelled,
+      ({ prompt, shortlist = [] }) =>
+        shortlist.length > 0 && !shortlist.some((name) => isWelcome(prompt, name)),
+    ),
+  };
 }
 
 export function scoresOf(outcomes: readonly Outcome[]): Scores {
@@ -95,7 +152,9 @@ export function scoresOf(outcomes: readonly Outcome[]): Scores {
     ),
     rightLoad: percentOf(inScope, (each) => found(each, each.loaded) > 0),
     wrongLoad: percentOf(inScope, (each) => each.loaded.length > 0 && found(each, each.loaded) === 0),
-    falseLoad: percentOf(outOfScope, ({ loaded }) => loaded.length > 0),
+    falseLoad: percentOf(outOfScope, ({ prompt, loaded }) =>
+      loaded.some((name) => !prompt.allow?.includes(name)),
+    ),
     asks: percentOf(outcomes, ({ asked }) => asked),
     precisionAt80: percentOf(
       labelled.filter(({ confidence = 0 }) => confidence >= 80),

@@ -1,18 +1,19 @@
 import { lazy } from '../base/collections';
 import type { Catalog } from '../routing/catalog';
-import type { Choice, Request, RouteInput, Standing } from '../routing/input';
+import type { Choice, HostLimits, Memory, RouteInput } from '../routing/input';
+import { marksIn } from '../routing/ranking/entries';
 import { passagesOfTool } from '../routing/ranking/tools';
-import { readSignals } from '../routing/signals';
+import { readRequest } from '../routing/request/reading';
+import { type Request, wordingOf } from '../routing/request/wording';
 import { type LiveTool, Toolbox } from '../routing/toolbox';
 import type { Meaning } from '../semantic/meaning';
 
 /** A request as a host has it. */
-export interface Query {
+export interface Query extends HostLimits {
   request: Request;
   tools?: readonly LiveTool[];
   attachedTools?: readonly string[];
   choice?: Choice;
-  window?: number;
 }
 
 export type CountTokens = (texts: readonly string[]) => Promise<number[]>;
@@ -22,6 +23,8 @@ interface Measured {
   toolbox: Toolbox;
   passages: () => string[][];
 }
+
+const NO_ENTRIES: string[][] = [];
 
 /** Waits for whatever routing needs, so that routing itself never has to. Every host goes through this. */
 export class Gatherer {
@@ -33,12 +36,24 @@ export class Gatherer {
     private readonly countTokens: CountTokens,
   ) {}
 
-  async gather(catalog: Catalog, query: Query, standing: Standing): Promise<RouteInput> {
-    const { request, tools = [], attachedTools = [], choice = {}, window } = query;
+  async gather(catalog: Catalog, query: Query, memory: Memory): Promise<RouteInput> {
+    const { request, tools = [], attachedTools = [], choice = {}, ...limits } = query;
     const { toolbox, passages } = await this.measure(tools);
     const documents = { entries: catalog.derive(passagesOfEntries), tools: passages() };
-    const { state, similarities } = await this.meaning.compare(readSignals(request).text, documents);
-    return { request, toolbox, attachedTools, standing, choice, window, meaning: state, similarities };
+    const wording = wordingOf(request);
+    const { state, vector, similarities } = await this.meaning.compare(wording.gist, documents);
+    const reading = readRequest(wording, {
+      subject: memory.subject,
+      meaning: vector,
+      marks: catalog.derive(marksIn),
+    });
+    const toolsByStep = [];
+    for (const step of similarities && tools.length > 0 ? wording.steps : [])
+      toolsByStep.push(
+        (await this.meaning.compare(step, { ...documents, entries: NO_ENTRIES })).similarities?.tools,
+      );
+    const near = similarities && { ...similarities, toolsByStep };
+    return { reading, toolbox, attachedTools, memory, choice, limits, meaning: state, similarities: near };
   }
 
   async toolboxOf(tools: readonly LiveTool[]): Promise<Toolbox> {

@@ -1,46 +1,42 @@
 import { unique } from '../base/collections';
-import { counted, listed, oneLine, quoted } from '../base/wording';
+import { clipped, listed, oneLine, quoted } from '../base/wording';
+import { configPathIn } from '../registry/config/layers';
 import type { Entry } from '../registry/types';
 import type { Catalog } from '../routing/catalog';
 import type { Decision } from '../routing/decision';
-import { pointingStems } from '../routing/signals/vocabulary';
-import { SELECTION } from '../routing/tuning';
+import { isSameRequest } from '../routing/ranking/examples';
 import { routedSkillsOf } from '../session/history';
 import type { TurnRecord } from '../session/records';
-import { PhraseSet } from '../text/phrases';
 import { phraseOf, wordsOf } from '../text/words';
 import { applyChanges, type Change, configPathFor, type Configs, everywhere } from './configChanges';
 import type { Router } from './router';
 
-/** Each round rules out what took the place of the last round's skills. */
-const MOST_ROUNDS = 12;
-const MOST_NAMED = 3;
+/** The name under which a counter-example holds for every skill. */
+const EVERY_SKILL = '*';
+const REQUEST_SHOWN = 60;
 /** The end of a start that was cut short, where half a word would match nothing. */
 const CUT_END = /(?:\s\S{0,40}|[\w+#.]*)…$/;
 
 /** What the user said about a request. */
 export interface Lesson {
-  /** As much of it as is known. */
   request: string;
-  /** The words to write into the config. */
-  phrase: string;
-  /** The skills that should load, of which the first gets the trigger. Empty for none. */
+  /** The skills that it is an example of. With none, it is a counter-example of all. */
   wanted: readonly string[];
+  /** The skills that it is a counter-example of. */
   unwanted: readonly string[];
 }
 
 /** For a follow-up such as "yes, do it", the request that it follows. Empty if the journal kept none. */
 export function phrasingOf(turns: readonly TurnRecord[], turn: TurnRecord): string {
   const hasOwnSubject = ({ decision, request }: TurnRecord): boolean =>
-    !decision.signals.followUp ||
-    wordsOf(request).some(({ everyday, stem }) => !everyday && !pointingStems().has(stem));
+    !decision.signals.followUp || wordsOf(request).filter(({ everyday }) => !everyday).length > 1;
   const source = turns.findLast(
     (other) => other.conversation === turn.conversation && other.turn <= turn.turn && hasOwnSubject(other),
   );
   return (source ?? turn).request.replace(CUT_END, '');
 }
 
-/** The skills that a "right" is worth a trigger for: those that the router was not sure of. */
+/** The skills that a "right" is worth an example for: those that the router was not sure of. */
 export function unsureSkillsOf({ config }: Catalog, turn: TurnRecord): string[] {
   return routedSkillsOf(turn)
     .filter(
@@ -50,22 +46,14 @@ export function unsureSkillsOf({ config }: Catalog, turn: TurnRecord): string[] 
     .map(({ name }) => name);
 }
 
-/**
- * What has to be ruled out for a turn to go as the user says. The journal lacks the request's files and its
- * end, so for "nothing" the runners-up that they brought in are taken from the turn itself.
- */
+/** What a turn loaded for its request, and should not have. */
 export function unwantedIn({ decision }: TurnRecord, wanted: readonly string[]): string[] {
-  const runnersUp = decision.candidates
-    .filter(({ score }) => wanted.length === 0 && score >= SELECTION.notableScore)
-    .map(({ name }) => name);
-  return unique([...claimantsIn(decision), ...runnersUp]).filter((name) => !wanted.includes(name));
+  return claimantsIn(decision).filter((name) => !wanted.includes(name));
 }
 
-/** Why a phrase would teach nothing about this request, if so. */
-export function faultOf(phrase: string, request: string): string | undefined {
-  if (phraseOf(phrase).length === 0) return 'Type at least one word.';
-  const isInRequest = new PhraseSet([[phrase, [phrase]]]).find(phraseOf(request)).length > 0;
-  return request === '' || isInRequest ? undefined : 'Use words that stand together in the request.';
+/** Why a text would teach nothing, if so. */
+export function faultOf(request: string): string | undefined {
+  return phraseOf(request).length === 0 ? 'Type at least one word.' : undefined;
 }
 
 /** Writes a lesson into the config, tries the request, and says what came of it. */
@@ -74,65 +62,64 @@ export async function teach(
   router: Pick<Router, 'preview'>,
   lesson: Lesson,
 ): Promise<string> {
-  const { wanted } = lesson;
-  const phrase = oneLine(lesson.phrase);
-  const request = { text: lesson.request || phrase, files: [] };
-  let catalog = await configs.refresh();
-  const changesFor = (names: readonly string[], list: List): Change[] =>
-    names
-      .flatMap((name) => catalog.skill(name) ?? [])
-      .flatMap((skill) => moved(configs, skill, phrase, list));
-
-  const ruledOut = [...lesson.unwanted];
-  let changes = [...changesFor(wanted.slice(0, 1), 'triggers'), ...changesFor(ruledOut, 'negative_triggers')];
-  for (let round = 1; ; round++) {
-    catalog = await applyChanges(configs, changes);
-    const decision = await router.preview({ request });
-    const intruders = claimantsIn(decision).filter((name) => ![...wanted, ...ruledOut].includes(name));
-    if (intruders.length === 0 || round === MOST_ROUNDS)
-      return `${summaryOf(phrase, wanted[0], ruledOut)}${shortfallOf(decision, wanted)}`;
-    ruledOut.push(...intruders);
-    changes = changesFor(intruders, 'negative_triggers');
-  }
+  await applyChanges(configs, changesFor(configs, await configs.refresh(), lesson));
+  const decision = await router.preview({ request: { text: lesson.request, files: [] } });
+  return `${summaryOf(lesson)}${shortfallOf(decision, lesson.wanted)}`;
 }
 
-type List = 'triggers' | 'negative_triggers';
-
-/** Puts a phrase on one of a skill's lists, and takes it off the other if an earlier lesson put it there. */
-function moved(configs: Configs, skill: Entry, item: string, list: List): Change[] {
-  const [other, held] =
-    list === 'triggers' ? ['negative_triggers', skill.negativeTriggers] : ['triggers', skill.triggers];
-  const sameWords = held.filter((phrase) => phraseOf(phrase).join(' ') === phraseOf(item).join(' '));
+/** Adds the request to each list, and takes it off the opposite one if an earlier lesson put it there. */
+export function changesFor(
+  configs: Configs,
+  catalog: Catalog,
+  { request, wanted, unwanted }: Lesson,
+): Change[] {
+  const item = oneLine(request);
+  const skillsNamed = (names: readonly string[]): Entry[] =>
+    names.flatMap((name) => catalog.skill(name) ?? []);
+  const added = (path: string, skill: string, list: string): Change => ({
+    path,
+    edit: { kind: 'add', skill, keys: [list], item },
+  });
+  const outdated = catalog.config.skills.flatMap(
+    ({ name, examples = [], counter_examples: against = [] }) => {
+      const isWanted = wanted.includes(catalog.skill(name)?.name ?? '');
+      const isLifted = isWanted || (name === EVERY_SKILL && wanted.length > 0);
+      const [list, texts] = isLifted ? ['counter_examples', against] : ['examples', examples];
+      return texts
+        .filter((text) => isSameRequest(text, item))
+        .flatMap((text) => everywhere(configs, { kind: 'remove', skill: name, keys: [list], item: text }));
+    },
+  );
+  if (wanted.length === 0)
+    return [...outdated, added(configPathIn(configs.home), EVERY_SKILL, 'counter_examples')];
   return [
-    ...sameWords.flatMap((phrase) =>
-      everywhere(configs, { kind: 'remove', skill: skill.name, keys: [other], item: phrase }),
+    ...outdated,
+    ...skillsNamed(wanted).map((skill) => added(configPathFor(configs, skill), skill.name, 'examples')),
+    ...skillsNamed(unwanted).map((skill) =>
+      added(configPathFor(configs, skill), skill.name, 'counter_examples'),
     ),
-    { path: configPathFor(configs, skill), edit: { kind: 'add', skill: skill.name, keys: [list], item } },
   ];
 }
 
-/** The skills that a request's own wording loaded, or had the router ask about. */
-function claimantsIn({ skills, options }: Decision): string[] {
+/** The skills that a request's own wording loaded. */
+function claimantsIn({ skills }: Decision): string[] {
   const worded = skills.filter(({ cause }) => !['pinned', 'always-on', 'kept', 'agent'].includes(cause));
-  return [...worded.map(({ name }) => name), ...options];
+  return unique(worded.map(({ name }) => name));
 }
 
-function summaryOf(phrase: string, taught: string | undefined, ruledOut: readonly string[]): string {
-  const others = ruledOut.length - MOST_NAMED;
-  const named = [...ruledOut.slice(0, MOST_NAMED), ...(others > 0 ? [counted(others, 'other')] : [])];
-  const roles = [
-    ...(taught === undefined ? [] : [`a trigger of ${taught}`]),
-    ...(named.length > 0 ? [`a negative trigger of ${listed(named)}`] : []),
-  ];
-  return `${quoted(phrase)} is now ${roles.join(', and ')}.`;
+function summaryOf({ request, wanted, unwanted }: Lesson): string {
+  const shown = quoted(clipped(oneLine(request), REQUEST_SHOWN));
+  if (wanted.length === 0) return `${shown} now loads no skill.`;
+  const against = unwanted.length > 0 ? `, and a counter-example of ${listed(unwanted)}` : '';
+  return `${shown} is now an example of ${listed(wanted)}${against}.`;
 }
 
 function shortfallOf(decision: Decision, wanted: readonly string[]): string {
   const missing = wanted.find((name) => !decision.skills.some((skill) => skill.name === name));
   if (missing !== undefined) {
     const reason = decision.skipped.find(({ name }) => name === missing)?.reason;
-    return ` The request still does not load ${missing}: ${reason ?? 'try more of its words'}.`;
+    return ` The request still does not load ${missing}${reason === undefined ? '' : `: ${reason}`}.`;
   }
   const left = claimantsIn(decision).filter((name) => !wanted.includes(name));
-  return left.length > 0 ? ` The request still matches ${listed(left)}: try more of its words.` : '';
+  return left.length > 0 ? ` The request still loads ${listed(left)}.` : '';
 }

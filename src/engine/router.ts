@@ -2,7 +2,8 @@ import type { Catalog } from '../routing/catalog';
 import { decide } from '../routing/decide';
 import type { Decision } from '../routing/decision';
 import type { Pin, RouteInput } from '../routing/input';
-import type { Conversation } from '../session/conversation';
+import { SELECTION } from '../routing/tuning';
+import { afterTurn, type Conversation } from '../session/conversation';
 import { pickedBy } from '../session/question';
 import type { TurnRecord } from '../session/records';
 import type { SessionStore } from '../session/store';
@@ -10,6 +11,7 @@ import type { Gatherer, Query } from './gather';
 import { Turn } from './turn';
 
 export interface Routed {
+  request: Query['request'];
   input: RouteInput;
   tools: Query['tools'];
   decision: Decision;
@@ -25,31 +27,52 @@ export class Router {
     private readonly store: SessionStore,
   ) {}
 
+  over(catalog: Catalog): Router {
+    return new Router(() => Promise.resolve(catalog), this.gatherer, this.store);
+  }
+
   /** What would happen. No conversation is read and nothing is stored. */
   async preview(query: Query, pins: readonly Pin[] = []): Promise<Decision> {
     const catalog = await this.catalog();
     return decide(catalog, await this.gatherer.gather(catalog, query, { pins, kept: [] }));
   }
 
+  /** What would happen in a conversation that the caller keeps, and what that would then be. Nothing is stored. */
+  async rehearse(
+    query: Query,
+    before: Conversation,
+  ): Promise<{ decision: Decision; conversation: Conversation }> {
+    const { request, input, decision } = await this.route(await this.catalog(), query, before, []);
+    return { decision, conversation: afterTurn(before, decision, request.text, input.reading) };
+  }
+
   /** Nothing is stored until the turn ends. With no conversation it stands alone. */
   async begin(query: Query, host: TurnRecord['host'], conversationId?: string): Promise<Turn> {
     const catalog = await this.catalog();
     const conversation = this.store.conversation(conversationId);
-    const standing = { ...conversation, pins: this.store.pins() };
-    const route = async (changes: Partial<Query>): Promise<Routed> => {
-      const input = await this.gatherer.gather(catalog, { ...query, ...changes }, standing);
-      return { input, tools: query.tools, decision: decide(catalog, input) };
-    };
-    const { question } = conversation;
-    const routed = question && !query.choice ? await routeReply(query, question, route) : await route({});
     return new Turn(
       { catalog, store: this.store, gatherer: this.gatherer, host, conversationId, conversation },
-      routed,
+      await this.route(catalog, query, conversation, this.store.pins()),
     );
+  }
+
+  private route(
+    catalog: Catalog,
+    query: Query,
+    conversation: Conversation,
+    pins: readonly Pin[],
+  ): Promise<Routed> {
+    const route = async (changes: Partial<Query>): Promise<Routed> => {
+      const changed = { ...query, ...changes };
+      const input = await this.gatherer.gather(catalog, changed, { ...conversation, pins });
+      return { request: changed.request, input, tools: query.tools, decision: decide(catalog, input) };
+    };
+    const { question } = conversation;
+    return question && !query.choice ? routeReply(query, question, route) : route({});
   }
 }
 
-/** A letter, a name or more words resume the request that was asked about. A new subject does not. */
+/** A pick or more words resume the request that was asked about. A new task does not. */
 async function routeReply(
   { request }: Query,
   question: NonNullable<Conversation['question']>,
@@ -63,19 +86,21 @@ async function routeReply(
   if (picked) return resume(picked.rest, picked.skills);
 
   const alone = await route({});
+  if (alone.input.reading.standsAlone) return alone;
   const isOption = ({ name }: { name: string }): boolean => question.options.includes(name);
-  const { action, skills, candidates } = alone.decision;
+  const { skills, candidates } = alone.decision;
   const matched = skills.filter(({ cause }) => cause === 'matched');
-  if (action === 'load' && matched.length > 0) {
+  if (matched.length > 0)
     return matched.some(isOption)
       ? resume(
           request.text,
           matched.map(({ name }) => name),
         )
       : alone;
-  }
   const together = await resume(request.text);
   if (together.decision.skills.some((skill) => skill.cause === 'matched' && isOption(skill))) return together;
   const leaning = candidates.slice(0, 1).find(isOption);
-  return leaning && leaning.confidence > 0 ? resume(request.text, [leaning.name]) : alone;
+  return leaning && leaning.confidence >= SELECTION.shortlisted
+    ? resume(request.text, [leaning.name])
+    : alone;
 }

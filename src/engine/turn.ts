@@ -7,10 +7,10 @@ import { addSkill, addTool, addWithheld, requireTool } from '../routing/amend';
 import type { Catalog } from '../routing/catalog';
 import { decide } from '../routing/decide';
 import type { Candidate, Decision, LoadedSkill } from '../routing/decision';
-import type { Choice, Request, RouteInput } from '../routing/input';
+import type { Choice, RouteInput } from '../routing/input';
 import { rankTools } from '../routing/ranking/tools';
-import { findSkills } from '../routing/selection';
-import { readSignals } from '../routing/signals';
+import type { Request } from '../routing/request/wording';
+import { findSkills } from '../routing/selection/skills';
 import type { MeasuredTool, Toolbox } from '../routing/toolbox';
 import {
   afterTurn,
@@ -54,7 +54,7 @@ export class Turn {
     private readonly routed: Routed,
   ) {
     this.catalog = setting.catalog;
-    this.request = routed.input.request;
+    this.request = routed.request;
     this.toolbox = routed.input.toolbox;
     this.resumed = routed.resumed ?? false;
     this.choice = routed.input.choice;
@@ -78,12 +78,16 @@ export class Turn {
   async search(text: string): Promise<{ skills: Candidate[]; tools: MeasuredTool[] }> {
     const request = { text, files: [] };
     const query = { request, tools: this.routed.tools };
-    const { similarities } = await this.setting.gatherer.gather(this.catalog, query, { pins: [], kept: [] });
-    const signals = readSignals(request);
-    const ranked = rankTools(this.toolbox, signals, similarities?.tools).filter(({ relevant }) => relevant);
+    const { reading, similarities } = await this.setting.gatherer.gather(this.catalog, query, {
+      pins: [],
+      kept: [],
+    });
+    const ranked = rankTools(this.catalog, this.toolbox, reading, similarities).filter(
+      ({ relevant }) => relevant,
+    );
     this.note(`searched for ${quoted(text)}`);
     return {
-      skills: findSkills(this.catalog, signals, similarities?.entries),
+      skills: findSkills(this.catalog, reading, similarities?.entries),
       tools: ranked.flatMap(({ name }) => this.toolbox.get(name) ?? []).filter(({ isMcp }) => isMcp),
     };
   }
@@ -121,18 +125,23 @@ export class Turn {
   async delegate(task: string, agent: string | null): Promise<Turn> {
     const {
       tools,
-      input: { attachedTools, window, standing },
+      input: { attachedTools, limits, memory },
     } = this.routed;
     const query = {
       request: { text: task, files: this.request.files },
       tools,
       attachedTools,
-      window,
+      ...limits,
       choice: { agent },
     };
-    const input = await this.setting.gatherer.gather(this.catalog, query, { pins: standing.pins, kept: [] });
+    const input = await this.setting.gatherer.gather(this.catalog, query, { pins: memory.pins, kept: [] });
     const setting = { ...this.setting, conversationId: undefined, conversation: NEW_CONVERSATION };
-    return new Turn(setting, { input, tools, decision: decideUnasked(this.catalog, input) });
+    return new Turn(setting, {
+      request: query.request,
+      input,
+      tools,
+      decision: decideUnasked(this.catalog, input),
+    });
   }
 
   /** Takes what a sub-agent was given, did and was denied into this turn's log. */
@@ -171,7 +180,7 @@ export class Turn {
     const after = before.kept
       .map(({ name }) => name)
       .filter((name) => !stillKept().includes(name))
-      .reduce(afterUnload, afterTurn(before, decision, this.request.text));
+      .reduce(afterUnload, afterTurn(before, decision, this.request.text, this.routed.input.reading));
     const displaced = before.kept.filter(({ name }) => !decision.skills.some((skill) => skill.name === name));
     const released = [...displaced, ...decision.skills.filter((skill) => !outlivesTurn(skill))];
     const record: TurnRecord = {
@@ -213,5 +222,5 @@ export class Turn {
 function decideUnasked(catalog: Catalog, input: RouteInput): Decision {
   const decision = decide(catalog, input);
   if (decision.action !== 'ask') return decision;
-  return decide(catalog, { ...input, choice: { ...input.choice, unasked: true } });
+  return decide(catalog, { ...input, limits: { ...input.limits, inDoubt: 'guess' } });
 }

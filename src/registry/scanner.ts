@@ -81,7 +81,10 @@ export class Scanner {
       servers: found.servers,
       diagnostics: uniqueBy(log.diagnostics, ({ path, line, message }) => `${path} ${line} ${message}`),
       notices: log.notices,
-      stack: readStack(this.roots, log),
+      stack: readStack(
+        this.roots.filter((root) => root !== this.options.folders.home),
+        log,
+      ),
       searched: found.searched,
       consulted: [...log.consulted],
     };

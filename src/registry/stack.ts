@@ -1,9 +1,82 @@
-import { readdirSync } from 'node:fs';
+import { type Dirent, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { groupBy, unique } from '../base/collections';
 import { quietly } from '../base/errors';
+import { readText } from '../base/files';
+import { technologiesOfFile, technologiesOfPackage, withFoundations } from '../lexicon/technologies';
+import { wordList } from '../text/wordLists';
+import { wordsOf } from '../text/words';
+import { dependencyReaderFor } from './manifests';
 import type { ScanLog } from './scanLog';
 
-export type Stack = string[];
+/** What a project is made with. */
+export interface Stack {
+  technologies: string[];
+  /** The stems in the names of its dependencies, which show products that the lexicon does not know. */
+  dependencies: string[];
+}
 
-export function readStack(roots: readonly string[], _log: ScanLog): Stack {
-  return roots.flatMap((root) => quietly(() => readdirSync(root).sort()) ?? []);
+/** Every hook reads the stack, and the top of a tree is a fair sample of it. */
+const MOST = { folders: 120, manifests: 20 };
+/** Of the files of the commonest technology. One script does not make a project's language. */
+const LEAST_SHARE = 0.05;
+const NOT_THE_PROJECT = new Set(
+  wordList('node_modules vendor third_party dist build out target obj venv env __pycache__ coverage skills'),
+);
+
+export interface ProjectFile {
+  name: string;
+  isAtTop: boolean;
+  read: () => string;
+}
+
+export function readStack(roots: readonly string[], log: ScanLog): Stack {
+  return stackOf(filesUnder(roots, log));
+}
+
+export function stackOf(files: readonly ProjectFile[]): Stack {
+  const manifests = files.filter(({ name }) => dependencyReaderFor(name)).slice(0, MOST.manifests);
+  const packages = unique(
+    manifests.flatMap(({ name, read }) => quietly(() => dependencyReaderFor(name)!(read())) ?? []),
+  );
+  const counts = [
+    ...groupBy(
+      files.flatMap(({ name }) => technologiesOfFile(name)),
+      (technology) => technology,
+    ),
+  ];
+  const commonest = Math.max(...counts.map(([, uses]) => uses.length));
+  const technologies = [
+    ...counts.filter(([, uses]) => uses.length >= LEAST_SHARE * commonest).map(([technology]) => technology),
+    ...files.filter(({ isAtTop }) => isAtTop).flatMap(({ name }) => technologiesOfFile(name)),
+    ...manifests.flatMap(({ name }) => technologiesOfFile(name)),
+    ...packages.flatMap(technologiesOfPackage),
+  ];
+  return {
+    technologies: withFoundations(technologies).sort(),
+    dependencies: unique(wordsOf(packages.join(' ')).map(({ stem }) => stem)).sort(),
+  };
+}
+
+/** Level by level, without following links. */
+function filesUnder(roots: readonly string[], log: ScanLog): ProjectFile[] {
+  const folders = [...roots];
+  const files: ProjectFile[] = [];
+  for (const folder of folders) {
+    const children: Dirent[] = quietly(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+    // A skill's scripts say nothing about the project that holds it.
+    if (children.some(({ name }) => name.toLowerCase() === 'skill.md')) continue;
+    for (const child of children) {
+      const { name } = child;
+      if (child.isFile())
+        files.push({
+          name,
+          isAtTop: roots.includes(folder),
+          read: () => readText(log.consult(join(folder, name))),
+        });
+      const isOwn = child.isDirectory() && !name.startsWith('.') && !NOT_THE_PROJECT.has(name.toLowerCase());
+      if (isOwn && folders.length < MOST.folders) folders.push(join(folder, name));
+    }
+  }
+  return files;
 }

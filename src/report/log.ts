@@ -34,6 +34,7 @@ export function logLine(decision: Decision, showsReasoning: boolean): string {
   const { tools, gating, budget, dispatch } = decision;
   return dotted(
     loadSummary(decision, showsReasoning),
+    decision.shortlist.length > 0 && `shortlisted ${decision.shortlist.join(', ')}`,
     dispatch.agent !== null && `agent ${dispatch.agent}`,
     `${figure(tools.length)} of ${counted(gating.total, 'tool')}`,
     `${figure(budget.used)} of ${counted(budget.available, 'token')}`,
@@ -47,6 +48,7 @@ export function fullLog(turn: TurnRecord): Report {
     skills.find(({ cause }) => cause === 'matched')?.confidence ?? decision.candidates[0]?.confidence;
   const reading = dotted(
     `Intent: ${signals.intents.join(', ') || 'none found'}`,
+    signals.activity !== undefined && `activity: ${activityOf(signals)}`,
     dispatch.domains.length > 0 && `domains: ${dispatch.domains.join(', ')}`,
     signals.followUp ? 'a follow-up' : `confidence ${confidence ?? 0}%`,
     (outcome === 'cancelled' || outcome === 'failed') && outcome,
@@ -68,6 +70,10 @@ export function fullLog(turn: TurnRecord): Report {
         options.map((text, at) => ({ label: letterOf(at), text })),
       ),
       ...section('Loaded', skills.map(skillRow), 'No skill'),
+      ...section(
+        'Shortlisted',
+        decision.shortlist.map((text) => ({ text })),
+      ),
       ...section('Tools', toolRows(decision)),
       ...section(
         'Skipped',
@@ -91,8 +97,20 @@ export function fullLog(turn: TurnRecord): Report {
 /** The signals, and what made up each candidate's score. */
 export function explanation(turn: TurnRecord): Report {
   const { decision } = turn;
-  const { intents, verbs, technologies, entities, negated } = decision.signals;
+  const {
+    activity,
+    stack = [],
+    subject = [],
+    intents,
+    verbs,
+    technologies,
+    entities,
+    negated,
+  } = decision.signals;
   const signals = Object.entries({
+    Activity: activity ? [activityOf(decision.signals)] : [],
+    Stack: stack,
+    Subject: subject,
     Intent: intents,
     Verbs: verbs,
     Technologies: technologies,
@@ -124,6 +142,10 @@ export function explanation(turn: TurnRecord): Report {
       ...dispatchSections(decision.dispatch, true),
     ],
   };
+}
+
+export function activityOf({ activity }: Decision['signals']): string {
+  return activity ? `${activity.name} (${activity.confidence}%)` : '';
 }
 
 export function evidenceOf({ evidence }: Decision['candidates'][number]): string {
@@ -166,9 +188,13 @@ export function toolRows({ tools, gating }: Decision): Row[] {
   ];
 }
 
-export function fateOf({ skills, options, skipped, offer }: Decision, name: string): string | undefined {
+export function fateOf(
+  { skills, options, skipped, offer, shortlist }: Decision,
+  name: string,
+): string | undefined {
   if (skills.some((skill) => skill.name === name)) return 'loaded';
   if (options.includes(name) || offer === name) return 'offered';
+  if (shortlist.includes(name)) return 'shortlisted';
   return skipped.find((skip) => skip.name === name)?.reason;
 }
 

@@ -63,7 +63,7 @@ function skillVerdict({ name, manualOnly, triggers }: Entry, decision: Decision)
   if (loaded) {
     return verdict(
       `Loaded: ${loaded.reason}.`,
-      'Mark the turn as wrong, which offers a negative trigger.',
+      'Mark the turn as wrong, which offers a counter-example.',
       'List it under manual_only in the config.',
     );
   }
@@ -89,10 +89,16 @@ function skillVerdict({ name, manualOnly, triggers }: Entry, decision: Decision)
       'Choose it, or name it in the request.',
       pin,
     );
+  if (decision.shortlist.includes(name))
+    return verdict(
+      'Shortlisted: the model was told of it, and could load it.',
+      'Mark the turn as wrong and pick it, which offers an example.',
+      pin,
+    );
   const useWords =
     triggers.length > 0
       ? `Use one of its triggers: ${listed(triggers.slice(0, 5).map(quoted), 'or')}.`
-      : 'Give it a trigger in the config.';
+      : 'Give it an example or a trigger in the config.';
   const [best] = decision.candidates;
   const skip = decision.skipped.find((other) => other.name === name);
   const ranking = !candidate

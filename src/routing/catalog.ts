@@ -4,6 +4,8 @@ import { didYouMean, oneLine, quoted } from '../base/wording';
 import type { Config } from '../registry/config/schema';
 import { addressesOf } from '../registry/names';
 import type { Entry, Registry } from '../registry/types';
+import type { Models } from './ranking/odds';
+import FITTED from './ranking/weights.json';
 
 /** A registry with its lookups. Each is built on first use and lasts until the next scan. */
 export class Catalog {
@@ -15,7 +17,11 @@ export class Catalog {
   private readonly agentAddresses = lazy(() => byAddress(this.agents));
   private readonly derived = new Map<unknown, unknown>();
 
-  constructor(readonly registry: Registry) {
+  /** Benchmarks pass `models` that were fitted without the requests that they score. */
+  constructor(
+    readonly registry: Registry,
+    readonly models: Models = FITTED,
+  ) {
     this.config = registry.config;
     const usable = registry.entries.filter(({ shadowedBy }) => shadowedBy === undefined);
     this.skills = usable.filter(({ kind }) => kind !== 'agent');

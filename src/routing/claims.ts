@@ -2,7 +2,7 @@ import { uniqueBy } from '../base/collections';
 import type { Entry } from '../registry/types';
 import type { Catalog } from './catalog';
 import type { Candidate, LoadedSkill } from './decision';
-import type { RememberedSkill, Standing } from './input';
+import type { RememberedSkill, Memory } from './input';
 
 /** A skill's claim to a place in the prompt, before conflicts and the budget have had their say. */
 export interface Claim extends Pick<LoadedSkill, 'cause' | 'reason' | 'score' | 'confidence' | 'level'> {
@@ -26,7 +26,7 @@ export function matchedClaims(catalog: Catalog, picks: readonly Candidate[]): Cl
 }
 
 /** Pins, then `always_on` skills: these load whatever the request is. */
-export function fixedClaims(catalog: Catalog, { pins }: Pick<Standing, 'pins'>): Claim[] {
+export function fixedClaims(catalog: Catalog, { pins }: Pick<Memory, 'pins'>): Claim[] {
   const { default_level: level } = catalog.config.routing;
   return [
     ...pins.flatMap((pin) => claimsByName(catalog, [pin.name], 'pinned', 'loaded by hand', pin.level)),

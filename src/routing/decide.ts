@@ -1,7 +1,6 @@
-import { sumOf, unique } from '../base/collections';
+import { sumOf, unique, uniqueBy } from '../base/collections';
 import { allowanceOf } from './budget';
 import type { Catalog } from './catalog';
-import { choose, type Chosen } from './choose';
 import {
   type Claim,
   claimsByName,
@@ -11,40 +10,54 @@ import {
   renewedClaims,
   toLoaded,
 } from './claims';
+import { conflictBetween } from './conflicts/between';
 import { settleConflicts } from './conflicts/settle';
 import type { Decision, Skip } from './decision';
 import { fitLoad } from './fit';
 import { Gate } from './gating/gate';
 import type { RouteInput } from './input';
+import { intentsOf } from './ranking/declared';
+import { percent } from './ranking/odds';
 import { rankTools } from './ranking/tools';
-import type { Selection } from './selection';
-import { readSignals } from './signals';
+import type { Reading } from './request/reading';
+import { choose, type Chosen } from './selection/choose';
+import type { Selection } from './selection/skills';
+import { SELECTION } from './tuning';
 
 const MOST_TOOL_CANDIDATES = 10;
 
 /** The whole of routing. The same catalog and input always give the same Decision. */
 export function decide(catalog: Catalog, input: RouteInput): Decision {
-  const { standing, toolbox, similarities } = input;
-  const signals = readSignals(input.request);
-  const allowance = allowanceOf(catalog.config, input.window);
-  const fixed = fixedClaims(catalog, standing);
-  const { dispatched, selection, previous } = choose(catalog, input, signals);
+  const { reading, memory, toolbox, similarities } = input;
+  const allowance = allowanceOf(catalog.config, input.limits.window);
+  const fixed = fixedClaims(catalog, memory);
+  const { dispatched, selection, previous } = choose(catalog, input);
 
   const roomForAgent = allowance.available - sumOf(fixed, ({ entry }) => entry.coreTokens);
   const { dispatch, agent } = affordable(catalog, dispatched.dispatch, roomForAgent);
   const own = requestClaims(catalog, input, selection, previous);
   const preloads = claimsByName(catalog, agent?.preloads ?? [], 'agent', `preloaded by ${agent?.name}`, 2);
-  const supporting = claimsByName(catalog, dispatched.skills, 'route', 'supports the route', 1)
+  const supporting = uniqueBy(
+    dispatched.skills.flatMap(({ name, confidence }) =>
+      claimsByName(catalog, [name], 'route', 'supports the route', 1).map((claim) => ({
+        ...claim,
+        confidence,
+      })),
+    ),
+    ({ entry }) => entry,
+  )
     .filter(({ entry }) => !entry.manualOnly && !own.some((claim) => claim.entry === entry))
-    .filter(({ entry }) => !selection.vetoed.includes(entry))
+    .filter(({ entry }) => !selection.vetoes.has(entry))
     .slice(0, Math.max(0, catalog.config.routing.max_skills - own.length));
-  const kept = renewedClaims(catalog, standing.kept, 'kept');
+  const kept = renewedClaims(catalog, memory.kept, 'kept').filter(
+    ({ entry }) => selection.vetoes.get(entry)?.by !== 'counter-example',
+  );
   const claims = mergeClaims([...fixed, ...own, ...preloads, ...supporting, ...kept], selection.candidates);
-  const named = [...selection.named, ...(input.choice.skills ?? [])];
-  const needs = { stems: signals.stems, named: [...named, ...(previous?.beside ?? [])] };
+  const named = [...selection.named.map(({ name }) => name), ...(input.choice.skills ?? [])];
+  const needs = { products: reading.names, named: [...named, ...(previous?.beside ?? [])] };
   const { winners, conflicts } = settleConflicts(catalog, claims, needs);
 
-  const ranked = rankTools(toolbox, signals, similarities?.tools);
+  const ranked = rankTools(catalog, toolbox, reading, similarities);
   const openers = {
     attached: input.attachedTools,
     carried: previous,
@@ -56,6 +69,8 @@ export function decide(catalog: Catalog, input: RouteInput): Decision {
   const fitted = fitLoad({ claims: winners, agent, docs }, new Gate(catalog, toolbox, openers), allowance);
 
   const isLoaded = (name: string): boolean => fitted.claims.some(({ entry }) => entry.name === name);
+  const conflictsWithLoaded = (name: string): boolean =>
+    fitted.claims.some(({ entry }) => conflictBetween(catalog, entry, catalog.requireSkill(name)));
   const forRequest = [...own, ...supporting].flatMap(({ entry }) =>
     fitted.claims.filter((claim) => claim.entry === entry),
   );
@@ -70,11 +85,14 @@ export function decide(catalog: Catalog, input: RouteInput): Decision {
     action: asks ? 'ask' : forRequest.length > 0 ? 'load' : 'none',
     skills: unique([...forRequest, ...fitted.claims]).map(toLoaded),
     candidates: selection.candidates,
+    shortlist: selection.shortlist
+      .filter((name) => !isLoaded(name) && !conflictsWithLoaded(name))
+      .slice(0, SELECTION.shortlist),
     tools: fitted.tools,
     toolCandidates: ranked.slice(0, MOST_TOOL_CANDIDATES).map(({ name, score }) => ({ name, score })),
     budget: fitted.budget,
     dispatch: { ...dispatch, docs: fitted.docs.map(({ name }) => name), tools: [...dispatched.tools] },
-    signals: { ...signals.summary, followUp: previous !== undefined },
+    signals: signalsOf(catalog, reading, previous !== undefined),
     meaning: input.meaning,
     options: selection.options,
     offer: selection.offer !== undefined && !isLoaded(selection.offer) ? selection.offer : undefined,
@@ -89,21 +107,34 @@ export function decide(catalog: Catalog, input: RouteInput): Decision {
       ...overruled.map(
         ({ loser, winner, reason }) => `${loser} was not loaded: it conflicts with ${winner} (${reason}).`,
       ),
+      ...selection.named
+        .filter(({ name, manualOnly }) => manualOnly && !isLoaded(name))
+        .map(({ name }) => `${name} loads only by hand: type ${input.limits.loadCommand ?? '/load '}${name}`),
       ...fitted.notices,
     ],
+  };
+}
+
+function signalsOf({ registry }: Catalog, reading: Reading, followUp: boolean): Decision['signals'] {
+  const [[name, chance] = ['other', 0]] = Object.entries(reading.activities);
+  return {
+    intents: intentsOf(reading),
+    ...reading.found,
+    followUp,
+    activity: { name, confidence: percent(chance) },
+    subject: reading.subject.names.map(([each]) => each),
+    stack: registry.stack.technologies,
   };
 }
 
 function requestClaims(
   catalog: Catalog,
   { choice }: RouteInput,
-  { picks, vetoed }: Selection,
+  { picks, vetoes }: Selection,
   previous: Chosen['previous'],
 ): Claim[] {
   if (previous)
-    return renewedClaims(catalog, previous.skills, 'follow-up').filter(
-      ({ entry }) => !vetoed.includes(entry),
-    );
+    return renewedClaims(catalog, previous.skills, 'follow-up').filter(({ entry }) => !vetoes.has(entry));
   if (!choice.skills) return matchedClaims(catalog, picks);
   return claimsByName(catalog, choice.skills, 'chosen', 'your choice', catalog.config.routing.default_level);
 }

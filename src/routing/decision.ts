@@ -76,6 +76,8 @@ export const decisionSchema = z.object({
   /** Everything that is loaded for the turn, best first. */
   skills: z.array(loadedSkillSchema),
   candidates: z.array(candidate),
+  /** Skills that may fit and did not load, for the model to load if it sees a need. */
+  shortlist: names.default([]),
   /** The gated tools that are exposed, by name. */
   tools: names,
   toolCandidates: z.array(z.object({ name: z.string(), score: z.number() })),
@@ -99,6 +101,11 @@ export const decisionSchema = z.object({
     entities: names,
     negated: names,
     followUp: z.boolean(),
+    /** The likeliest, with its chance in percent. */
+    activity: z.object({ name: z.string(), confidence: z.number() }).optional(),
+    /** The technologies and products that the conversation has named. */
+    subject: names.optional(),
+    stack: names.optional(),
   }),
   /** Whether the embedding model took part and, if not, why. */
   meaning: z.enum(['used', 'not-installed', 'warming-up', 'failed']),

@@ -1,18 +1,15 @@
 import type { Decision, LoadedSkill } from './decision';
+import type { Reading } from './request/reading';
+import type { Subject } from './request/subject';
+import type { Doubt } from './selection/skills';
 import type { Toolbox } from './toolbox';
-
-export interface Request {
-  text: string;
-  /** Attached files, then the active one: from the workspace root, with forward slashes. */
-  files: readonly string[];
-  /** Selections and other attached text. It weighs as little as a paste. */
-  attachedText?: string;
-}
 
 /** How near in meaning the request is to each entry and each tool, by their positions. */
 export interface Similarities {
   entries: Float32Array;
   tools: Float32Array;
+  /** The same for each step of a long request. */
+  toolsByStep?: (Float32Array | undefined)[];
 }
 
 export interface Pin {
@@ -22,22 +19,24 @@ export interface Pin {
 
 export type RememberedSkill = Pick<LoadedSkill, 'name' | 'level' | 'confidence'>;
 
-/** Tools that were exposed, and the skills that were loaded beside them. */
-export interface Carried {
+/** What a follow-up loads again. */
+export interface PreviousTurn {
+  skills: readonly RememberedSkill[];
   tools: readonly string[];
+  /** Every skill of its prompt, pinned and kept ones too. */
   beside: readonly string[];
+  agent: string | null;
+  /** What its routes supplied. The tools are patterns. */
+  routes?: Record<'docs' | 'notes' | 'tools', readonly string[]>;
 }
 
-/** What a turn's routes brought along. The tools are patterns. */
-export type Brought = Record<'docs' | 'notes' | 'tools', readonly string[]>;
-
 /** What earlier turns and the user have left in force. */
-export interface Standing {
+export interface Memory {
   pins: readonly Pin[];
   /** Skills that outlive their turn. */
   kept: readonly RememberedSkill[];
-  /** What a follow-up loads again. */
-  previous?: Carried & { skills: readonly RememberedSkill[]; agent: string | null; routes?: Brought };
+  previous?: PreviousTurn;
+  subject?: Subject;
 }
 
 /** What the user has settled for this request, by answering a question or pressing a button. */
@@ -46,20 +45,26 @@ export interface Choice {
   skills?: readonly string[];
   /** Null for no agent. */
   agent?: string | null;
-  /** Where nobody can be asked, the best of a question's options loads. */
-  unasked?: boolean;
+}
+
+/** What a host can do with a decision. By default, all that a chat can. */
+export interface HostLimits {
+  /** The model's window in tokens, where the host reports it. */
+  window?: number;
+  inDoubt?: Doubt;
+  /** What a user types before a skill's name to load it. */
+  loadCommand?: string;
 }
 
 /** All that a decision depends on, besides the registry. */
 export interface RouteInput {
-  request: Request;
+  reading: Reading;
   toolbox: Toolbox;
   /** Tools that the user attached with `#`. */
   attachedTools: readonly string[];
-  standing: Standing;
+  memory: Memory;
   choice: Choice;
-  /** The model's window in tokens, where the host reports it. */
-  window?: number;
+  limits: HostLimits;
   meaning: Decision['meaning'];
   similarities?: Similarities;
 }

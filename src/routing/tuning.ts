@@ -14,11 +14,19 @@ export const REQUEST = {
   backgroundTotal: 2,
   /** Each part is ranked separately, and `max_skills` is seldom higher. */
   parts: 4,
+  /** A shorter clause only ends the one before, and a request of fewer clauses is one step. */
+  leastStepWords: 4,
+  leastSteps: 4,
+  mostSteps: 16,
+  otherStepWeight: 0.3,
   files: 20,
-  /** "London" or "the staging one" answers a question. */
-  answerWords: 3,
   /** Anything longer has a subject of its own. */
   followUpWords: 12,
+  /** The chance from which something is taken to be so. */
+  likely: 0.5,
+  surely: 0.8,
+  /** A name leaves the subject when two others have taken over in turn. */
+  fadedSubject: 0.3,
   /** These two keep a journal line short. */
   listed: 8,
   listedCharacters: 120,
@@ -49,6 +57,17 @@ export const BM25 = {
   shortRequest: 2,
 };
 
+/** How far one mention makes a topic the request's. */
+export const TOPIC_WORTH = { word: 0.7, hint: 0.3 };
+
+export const EXAMPLES = {
+  /** Two requests that open with this many of the same words are the same. The journal keeps about 30. */
+  tellingWords: 20,
+  everydayWeight: 0.4,
+  /** From this likeness an example counts as a trigger does, and a counter-example rules out. */
+  close: 0.55,
+};
+
 export const POINTS = {
   /** The score at which an entry is as likely as "nothing fits". */
   even: 50,
@@ -77,28 +96,29 @@ export const BONUS = {
   contextRule: 20,
   path: 12,
   favouredPlugin: 10,
-  fileTechnology: 8,
-  projectTechnology: 4,
 };
 
 export const SELECTION = {
   /** Entries below this rank on text hold a negligible share of the odds, and are not examined further. */
-  shortlist: 20,
+  examined: 20,
+  examinedForPart: 8,
+  /** The most that are shortlisted, the confidence that each needs, and what they need together. */
+  shortlist: 3,
+  shortlisted: 4,
+  shortlistShown: 15,
   candidates: 10,
+  /** The score from which a search finds a skill. */
+  found: 8,
   /** The most that a question lists. */
   options: 4,
   /** The confidence from which a skill is worth offering. */
   plausible: 25,
-  /** Rivals split their confidence, so each is also plausible from the points that give 25 to a skill alone... */
-  plausiblePoints: 41,
-  /** ...if it is within this many of the best, where it has a third of the odds. */
-  plausibleWithin: 9,
+  /** Two confidences this close are a toss-up. */
+  tossUp: 18,
   /** Points within which two skills are level. */
   level: 3,
   /** Two skills this far apart are not doing the same job. It is less than a trigger adds. */
   alikeWithin: 28,
-  /** The most that a coincidence of words, or a skill for another language, earns: enough to be offered, not to load. */
-  doubtfulPoints: 44,
   /** A skill that scored this and did not load is listed as skipped. */
   notableScore: 40,
   /** A second skill joins within this many points of the first... */
@@ -108,22 +128,23 @@ export const SELECTION = {
   /** ...and this many of its matching words, and this share of them, are its alone. */
   joinWords: 2,
   joinShare: 0.7,
+  specificationSteps: 10,
   /** Two skills that split a request's words may instead be two readings of it, so the user is told. */
   joinedConfidence: 70,
   /** The best match for one part joins from this confidence, with this lead there over the first skill. */
-  partConfidence: 50,
+  partConfidence: 60,
   partLead: 16,
 };
 
 export const TOOL_RANKING = {
   /** Tools are exposed once the chance that any of them fits is this high. Most requests need none. */
-  anyFits: 0.7,
+  anyFits: 0.78,
   /** A tool is then relevant from this chance, or from these points however many others beat it. */
   share: 0.02,
   surePoints: 60,
-  /** A tool that shares only everyday words must have this much of the request, or be this near in meaning. */
-  everydayCoverage: 0.5,
-  nearInMeaning: 0.2,
+  /** Enough to order all that a host would send. */
+  examined: 40,
+  examinedForStep: 5,
 };
 
 export const DISPATCH = {
@@ -140,26 +161,20 @@ export const DISPATCH = {
   },
   /** From this confidence an agent is announced without its reason. */
   selfEvident: 90,
-  /** The strength of one hit. A trigger with a fitting verb dispatches; a hint can at most offer. */
-  trigger: 0.75,
-  hint: 0.35,
-  /** One trigger under a verb that asks for other work is doubtful, and stays under the dispatch threshold. */
-  clarity: { clear: 100, likely: 70, doubtful: 40, aside: 30 },
+  /** The ranker's chance under which a route or agent is not worth a line in the log. */
+  leastChance: 0.3,
+  /** From this chance an activity counts: a request's features as domains to build, its words as a route's work. */
+  leastActivity: 0.2,
+  domainsPerJob: 2,
+  listFrom: 4,
   /** A route is not much less right for a request that also touches other domains. */
   leastOverlap: 70,
   misfitPerLevel: 15,
   strictKeywords: 2,
   /** One word of a route's `intent` may be chance. */
   leastIntentWords: 2,
-  /** A lone trigger that comes later in a request is a detail of it. */
-  subjectWithinWords: 12,
-  /**
-   * An entry fits a role by its name or its `opening` words, given a `confirming` number of the role's words or a
-   * `brief` description. Otherwise it takes the number in `throughout`.
-   */
-  roleWords: { opening: 6, confirming: 2, brief: 10, throughout: 3 },
-  /** The ranker's confidence from which a request matches an agent's own description. */
-  leastDirectMatch: 50,
+  /** How much an agent must be about a topic to be its agent: more where its name holds some other subject. */
+  role: { least: 0.45, leastWithMarks: 0.65, shareOfMain: 0.7 },
   /** Each gets a button, and a chat column holds few. */
   mostSuggested: 3,
 } as const;

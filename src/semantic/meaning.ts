@@ -17,6 +17,8 @@ export interface MeaningOptions extends EmbedderFolders {
 
 export interface Comparison {
   state: 'used' | 'not-installed' | 'warming-up' | 'failed';
+  /** Of the request. */
+  vector?: Float32Array;
   similarities?: Record<keyof Documents, Float32Array>;
 }
 
@@ -62,6 +64,7 @@ export class Meaning {
         Float32Array.from(this.vectors.get(list)!, (passages) => similarityOf(vector, passages));
       return {
         state: 'used',
+        vector,
         similarities: { entries: nearness(documents.entries), tools: nearness(documents.tools) },
       };
     } catch {

@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { type Decision, type LoadedSkill, loadedSkillSchema } from '../routing/decision';
+import type { Reading } from '../routing/request/reading';
+import { subjectSchema } from '../routing/request/subject';
 
 const skills = z.array(
   loadedSkillSchema.pick({ name: true, level: true, confidence: true, tokens: true, lifetime: true }),
@@ -20,6 +22,7 @@ export const conversationSchema = z.object({
       routes: z.object({ docs: names, notes: names, tools: names }).optional(),
     })
     .optional(),
+  subject: subjectSchema.optional(),
   /** The question that the last turn asked. */
   question: z.object({ request: z.string(), options: names }).optional(),
 });
@@ -41,10 +44,17 @@ export function promptOrderOf({ previous }: Conversation, { skills: loaded }: De
   return isSameSet ? loaded.toSorted((a, b) => order.indexOf(a.name) - order.indexOf(b.name)) : loaded;
 }
 
-export function afterTurn(before: Conversation, decision: Decision, request: string): Conversation {
+export function afterTurn(
+  before: Conversation,
+  decision: Decision,
+  request: string,
+  { stance, subject }: Pick<Reading, 'stance' | 'subject'>,
+): Conversation {
   const turns = before.turns + 1;
   if (decision.action === 'ask')
-    return { ...before, turns, question: { request, options: decision.options } };
+    return { ...before, turns, subject, question: { request, options: decision.options } };
+  // Thanks end no task, so the next request can still follow it up.
+  if (stance === 'courtesy' && decision.action === 'none') return { ...before, turns };
   const { docs, notes, tools = [] } = decision.dispatch;
   const routed = decision.skills.filter((skill) => !isFixed(skill));
   // A skill that was reduced to fit this turn is whole again on the next.
@@ -53,6 +63,7 @@ export function afterTurn(before: Conversation, decision: Decision, request: str
   return {
     version: 1,
     turns,
+    subject,
     kept: skills.parse(whole.filter(outlivesTurn)),
     previous: {
       skills: skills.parse(whole.filter(({ cause }) => cause !== 'kept')),
@@ -72,6 +83,15 @@ export function afterUnload(before: Conversation, name: string): Conversation {
     skills: without(before.previous.skills),
   };
   return { ...before, kept: without(before.kept), previous };
+}
+
+/** What may be stored while request storage is off. */
+export function withoutWords({ subject, question, ...rest }: Conversation): Conversation {
+  return {
+    ...rest,
+    subject: subject && { ...subject, names: [] },
+    question: question && { ...question, request: '' },
+  };
 }
 
 export function afterReset({ turns, kept }: Conversation): Conversation {

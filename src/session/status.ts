@@ -35,7 +35,7 @@ export function statusOf(
   const lastTurn = turns.findLast((turn) => turn.conversation === conversation);
   const kept = renewedClaims(catalog, store.conversation(conversation).kept, 'kept');
   const claims = mergeClaims([...fixedClaims(catalog, { pins: store.pins() }), ...kept], []);
-  const loaded = settleConflicts(catalog, claims, { stems: [], named: [] }).winners.map(toLoaded);
+  const loaded = settleConflicts(catalog, claims, { products: [], named: [] }).winners.map(toLoaded);
   const reportedWindow = window ?? (lastTurn?.host === 'chat' ? lastTurn.decision.budget.window : undefined);
   const allowance = allowanceOf(catalog.config, reportedWindow);
   return {

@@ -5,7 +5,7 @@ import { keepNewest, newestFirst } from '../base/cacheFile';
 import { withLock } from '../base/files';
 import { digestOf } from '../base/paths';
 import type { Pin } from '../routing/input';
-import { type Conversation, conversationSchema, NEW_CONVERSATION } from './conversation';
+import { type Conversation, conversationSchema, NEW_CONVERSATION, withoutWords } from './conversation';
 import { Journal } from './journal';
 import { sessionFolderOf } from './location';
 import { type JournalRecord, redacted, type TurnRecord } from './records';
@@ -27,6 +27,8 @@ export class SessionStore {
   private readonly preferencesPath: string;
   /** What could not be written still holds for as long as this process lives. */
   private readonly unsaved = new Map<string, Conversation>();
+  /** With request storage off: the latest conversation in full, for as long as its file is unchanged. */
+  private withWords?: { id: string; stored: string; conversation: Conversation };
   /** This process can explain its latest turn in full, whatever the journal may keep of it. */
   private latest?: TurnRecord;
 
@@ -54,17 +56,22 @@ export class SessionStore {
 
   conversation(id: string | undefined): Conversation {
     if (id === undefined) return NEW_CONVERSATION;
-    return (
-      this.unsaved.get(id) ?? readState(this.conversationPath(id), conversationSchema) ?? NEW_CONVERSATION
-    );
+    const stored = this.unsaved.get(id) ?? readState(this.conversationPath(id), conversationSchema);
+    const { withWords } = this;
+    if (withWords?.id === id && withWords.stored === JSON.stringify(stored)) return withWords.conversation;
+    return stored ?? NEW_CONVERSATION;
   }
 
   saveConversation(id: string, conversation: Conversation): void {
     const path = this.conversationPath(id);
     const isNew = !existsSync(path);
     this.unsaved.set(id, conversation);
-    writeState(path, conversationSchema, conversation);
+    const stored = this.storesRequests() ? conversation : withoutWords(conversation);
+    writeState(path, conversationSchema, stored);
     this.unsaved.delete(id);
+    this.withWords = undefined;
+    if (stored !== conversation)
+      this.withWords = { id, stored: JSON.stringify(this.conversation(id)), conversation };
     if (isNew) keepNewest(join(this.folder, 'conversations'), MOST_CONVERSATIONS);
   }
 

@@ -1,7 +1,9 @@
 import { compareText, groupBy, uniqueBy } from '../base/collections';
 import type { Catalog } from '../routing/catalog';
 import { declarationsIn } from '../routing/ranking/declared';
-import { readSignals } from '../routing/signals';
+import { skillCorpus } from '../routing/ranking/entries';
+import { readRequest } from '../routing/request/reading';
+import { wordingOf } from '../routing/request/wording';
 import { PhraseSet } from '../text/phrases';
 import { phraseOf, wordsOf } from '../text/words';
 import { routedSkillsOf } from './history';
@@ -23,10 +25,11 @@ export function unmatchedTopics(catalog: Catalog, turns: readonly TurnRecord[]):
   const routes = Object.entries(catalog.config.dispatch.routes ?? {});
   const routeTriggers = new PhraseSet(routes.map(([name, { triggers = [] }]) => [name, triggers] as const));
   const isStillUnmatched = ({ request }: TurnRecord): boolean => {
-    const signals = readSignals({ text: request, files: [] });
+    const reading = readRequest(wordingOf({ text: request, files: [] }));
+    const { triggers, taught, vetoes } = declarationsIn(catalog.derive(skillCorpus), reading);
     return (
-      signals.hasSubject &&
-      declarationsIn(catalog, signals).triggers.size === 0 &&
+      reading.stance === 'task' &&
+      triggers.size + taught.size + vetoes.size === 0 &&
       routeTriggers.find(phraseOf(request)).length === 0
     );
   };

@@ -2,7 +2,7 @@ import { clipped, oneLine } from '../base/wording';
 import { sentencesOf } from './markdown';
 
 const MOST_SENTENCES = 6;
-const LONGEST_PASSAGE = 600;
+export const LONGEST_PASSAGE = 600;
 
 /**
  * The texts whose meaning stands for a document's: its name, and each sentence of its description. A sentence

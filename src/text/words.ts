@@ -114,8 +114,8 @@ function fold(text: string, oneByOne = false): string {
 }
 
 /** FNV-1a. Terms are stored as hashes, so that the cache needs no vocabulary and loads as one block. */
-function hash(text: string): number {
-  let value = 0x811c9dc5;
+export function hash(text: string, seed = 0x811c9dc5): number {
+  let value = seed;
   for (let at = 0; at < text.length; at++) value = Math.imul(value ^ text.charCodeAt(at), 0x01000193);
   return value >>> 0;
 }

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { messageOf } from '../base/errors';
-import { clipped } from '../base/wording';
+import { clipped, oneLine } from '../base/wording';
 import type { Turn } from '../engine/turn';
 import { listBundledFiles, readContent, readDoc } from '../registry/entries/content';
 import type { ProjectDoc } from '../registry/types';
@@ -9,7 +9,10 @@ import type { LoadedSkill } from '../routing/decision';
 const PREAMBLE = `You are an assistant in the user's editor. Do the work with your tools: read and search before you edit, and make changes rather than describe them.
 Only the skills and tools that this request seems to need are loaded. If another may help, search for it with router_find_skill.`;
 
+const SHORTLIST = 'These skills are not loaded. If one fits the request, load it with router_load_skill:';
+
 const LONGEST_ARGUMENTS = 500;
+const LONGEST_DESCRIPTION = 200;
 
 export const PRECEDENCE = 'Follow these skills. Where two disagree, the earlier one wins.';
 
@@ -26,8 +29,10 @@ export function instructionsOf(turn: Turn): string {
 }
 
 /** What holds for this request alone. It goes after the conversation, where it cannot spoil the prompt cache. */
-export function guidanceOf({ decision, promptOrder }: Turn): string[] {
-  const { skills, dispatch } = decision;
+export function guidanceOf({ catalog, decision, promptOrder }: Turn): string[] {
+  const { skills, dispatch, shortlist } = decision;
+  const lineFor = (name: string): string =>
+    oneLine(`- ${name}: ${clipped(catalog.requireSkill(name).description, LONGEST_DESCRIPTION)}`);
   const isReordered = skills.some(({ name }, at) => promptOrder[at]?.name !== name);
   return [
     ...(isReordered
@@ -35,6 +40,7 @@ export function guidanceOf({ decision, promptOrder }: Turn): string[] {
           `For this request the skills take precedence in this order: ${skills.map(({ name }) => name).join(', ')}.`,
         ]
       : []),
+    ...(shortlist.length > 0 ? [[SHORTLIST, ...shortlist.map(lineFor)].join('\n')] : []),
     ...dispatch.notes,
     ...(dispatch.memory === undefined
       ? []

@@ -1,27 +1,32 @@
-import { basename, dirname } from 'node:path';
-import { unique } from '../../base/collections';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { getOrCreate, unique } from '../../base/collections';
 import { Refusal, whyUnreadable } from '../../base/errors';
 import { readText } from '../../base/files';
 import { LIMITS } from '../../base/limits';
 import { clipped, counted, didYouMean, oneLine, quoted } from '../../base/wording';
 import {
+  CONVERSATION_MEASURES,
+  conversationScoresOf,
   hasPassed,
   type LabelledPrompt,
   MEASURES,
   type Outcome,
-  outcomeOf,
   parsePrompts,
   percentOf,
-  type Scores,
   scoresOf,
 } from '../../engine/evaluation';
-import type { Catalog } from '../../routing/catalog';
+import { parseProjects, rehearse } from '../../engine/rehearsal';
+import type { Router } from '../../engine/router';
+import type { Stack } from '../../registry/stack';
+import { Catalog } from '../../routing/catalog';
 import { printJson, say } from '../terminal';
 import { readToolsFile } from '../toolsFile';
 import { type CommonOptions, withWorkspace } from '../workspace';
 
 export interface EvalOptions extends CommonOptions {
   tools?: string;
+  projects?: string;
   /** The percentage of prompts that must pass. */
   min?: number;
 }
@@ -31,6 +36,7 @@ const QUERY_SHOWN = 80;
 export function evaluate(path: string, options: EvalOptions): Promise<void> {
   const written = readPrompts(path);
   const tools = readToolsFile(options.tools);
+  const projects = readProjects(written, options.projects, path);
   return withWorkspace(options, async ({ router, catalog: scan }) => {
     const catalog = await scan();
     catalog.registry.notices.forEach((notice) => say(notice));
@@ -41,14 +47,19 @@ export function evaluate(path: string, options: EvalOptions): Promise<void> {
     for (const name of unique(prompts.flatMap(labelsOf)).filter((label) => !known.includes(label)))
       say(`${quoted(name)} is not among the ${kind}.${didYouMean(name, known)}`);
 
-    const outcomes: Outcome[] = [];
-    for (const prompt of prompts) {
-      const decision = await router.preview({ request: { text: prompt.query, files: [] }, tools });
-      outcomes.push(outcomeOf(prompt, decision, kind));
-    }
+    const routers = new Map<Stack, Router>();
+    const routerIn = (stack?: Stack): Router =>
+      stack
+        ? getOrCreate(routers, stack, () => router.over(new Catalog({ ...catalog.registry, stack })))
+        : router;
+    const outcomes = await rehearse(prompts, ({ project = '' }) => routerIn(projects.get(project)), {
+      kind,
+      tools,
+    });
     const passed = percentOf(outcomes, hasPassed) ?? 0;
     const failures = outcomes.filter((outcome) => !hasPassed(outcome));
-    const scores = scoresOf(outcomes);
+    const hasConversations = kind === 'skills' && prompts.some(({ session, allow }) => session ?? allow);
+    const scores = { ...scoresOf(outcomes), ...(hasConversations && conversationScoresOf(outcomes)) };
     if (options.json) printJson({ prompts: prompts.length, passed, scores, failures }, 2);
     else {
       const verdict = `${passed}% of ${counted(prompts.length, 'prompt')} passed.`;
@@ -76,6 +87,29 @@ function readPrompts(path: string): LabelledPrompt[] {
   }
 }
 
+/** From the file that was named, or else from a `projects.json` beside the prompts. */
+function readProjects(
+  prompts: readonly LabelledPrompt[],
+  named: string | undefined,
+  promptsPath: string,
+): Map<string, Stack> {
+  const path = named ?? join(dirname(promptsPath), 'projects.json');
+  const wanted = unique(prompts.flatMap(({ project }) => project ?? []));
+  let projects = new Map<string, Stack>();
+  try {
+    if (named !== undefined || (wanted.length > 0 && existsSync(path)))
+      projects = parseProjects(readText(path, LIMITS.hostFileBytes));
+  } catch (error) {
+    throw new Refusal(`${path} cannot be read as projects. ${whyUnreadable(error)}`);
+  }
+  const missing = wanted.filter((name) => !projects.has(name));
+  if (missing.length > 0)
+    say(
+      `${path} does not describe ${counted(missing.length, 'project')}, such as ${quoted(missing[0]!)}. This workspace stands in.`,
+    );
+  return projects;
+}
+
 function labelsOf({ expect = [], reject = [] }: LabelledPrompt): string[] {
   return [...expect, ...reject];
 }
@@ -84,10 +118,11 @@ function labelsOf({ expect = [], reject = [] }: LabelledPrompt): string[] {
 function withSkillNames(prompts: readonly LabelledPrompt[], catalog: Catalog): LabelledPrompt[] {
   const byFolder = new Map(catalog.skills.map((entry) => [basename(dirname(entry.path)), entry]));
   const nameOf = (label: string): string => (catalog.skill(label) ?? byFolder.get(label))?.name ?? label;
-  return prompts.map(({ query, expect, reject }) => ({
-    query,
-    expect: expect?.map(nameOf),
-    reject: reject?.map(nameOf),
+  return prompts.map((prompt) => ({
+    ...prompt,
+    expect: prompt.expect?.map(nameOf),
+    reject: prompt.reject?.map(nameOf),
+    allow: prompt.allow?.map(nameOf),
   }));
 }
 
@@ -98,8 +133,8 @@ function describeFailure({ prompt: { query, expect, reject = [] }, loaded, asked
   return oneLine(`Failed: ${quoted(clipped(oneLine(query), QUERY_SHOWN))}: expected ${wanted}, got ${got}`);
 }
 
-function describeScores(scores: Scores): string[] {
-  return (Object.keys(MEASURES) as (keyof Scores)[])
-    .filter((key) => scores[key] !== undefined)
-    .map((key) => `${MEASURES[key]}: ${scores[key]}${key === 'perLoad' ? '' : '%'}`);
+function describeScores(scores: Record<string, number | undefined>): string[] {
+  return Object.entries({ ...MEASURES, ...CONVERSATION_MEASURES })
+    .filter(([key]) => scores[key] !== undefined)
+    .map(([key, title]) => `${title}: ${scores[key]}${key === 'perLoad' ? '' : '%'}`);
 }

@@ -124,9 +124,8 @@ function levelHeld(held: readonly Held[], path: string): number {
   return Math.max(0, ...held.filter(isCurrent).map(({ level }) => level));
 }
 
-/** What `@router` would put to the user. */
-function shortListOf({ decision: { options, offer }, catalog }: Turn, adapter: Adapter): string[] {
-  const names = offer === undefined ? options : [offer];
+function shortListOf({ decision: { options, shortlist }, catalog }: Turn, adapter: Adapter): string[] {
+  const names = options.length > 0 ? options : shortlist;
   if (names.length === 0) return [];
   const lead = `If one of these skills fits the request, load it with ${SKILL_TOOL_NAMES.load} or read its file:`;
   return [[lead, ...names.map((name) => skillLineFor(catalog.requireSkill(name), adapter))].join('\n')];

@@ -12,7 +12,7 @@ import { entryFactsSchema } from './facts';
 import { type ParsedEntry, parseEntry } from './parse';
 
 /** A digest of what `parseEntry` makes of some samples. A test gives the new one when that changes. */
-export const CACHE_VERSION = '3c3fa579f7a70d82b833';
+export const CACHE_VERSION = '18d490fd76067e0f44c3';
 const MOST_WORKSPACES = 30;
 /** A host may kill a long scan, so it stores its progress this often, but spends no more than this share on that. */
 const CHECKPOINT = { everyMs: 250, share: 0.25 };

@@ -110,7 +110,7 @@ export function parseEntry(
     name,
     description,
     passages: search.passages,
-    ...purposeOf(name, search.fields.description.slice(0, LONGEST_DESCRIPTION)),
+    ...purposeOf(name, search.fields.description.slice(0, LONGEST_DESCRIPTION), body),
     tokens,
     coreTokens: measure(coreOf(description, body, sections)),
     weight: fields.context_weight,

@@ -1,8 +1,9 @@
 import { getOrCreate } from '../../base/collections';
+import { FAMILIES, type Family, titleOf } from '../../lexicon/technologies';
 import type { Entry } from '../../registry/types';
 import type { Catalog } from '../catalog';
 import { CONFLICTS } from '../tuning';
-import { FAMILIES, type Family, productsIn, type Profile, profileOf } from './profile';
+import { type Profile, profileOf } from './profile';
 
 export interface Conflict {
   first: string;
@@ -20,12 +21,10 @@ export function conflictBetween(catalog: Catalog, a: Entry, b: Entry): Conflict 
 }
 
 /** Whether the two are skills for rival products, and the request speaks of both. */
-export function areBothSides(catalog: Catalog, a: Entry, b: Entry, stems: readonly string[]): boolean {
+export function areBothSides(catalog: Catalog, a: Entry, b: Entry, names: readonly string[]): boolean {
   return FAMILIES.some((family) => {
-    const sides = productsIn(stems, family).filter((product) =>
-      [a, b].some((entry) => profileIn(catalog, entry).sides[family] === product),
-    );
-    return sides.length === 2;
+    const [ours = '', theirs = ''] = [a, b].map((entry) => profileIn(catalog, entry).sides[family]);
+    return ours !== theirs && names.includes(ours) && names.includes(theirs);
   });
 }
 
@@ -64,7 +63,10 @@ function inferredCause(a: Profile, b: Profile): Pick<Conflict, 'kind' | 'reason'
   for (const family of FAMILIES) {
     const [ours, theirs] = [a.sides[family], b.sides[family]];
     if (ours && theirs && ours !== theirs) {
-      return { kind: family, reason: `rival ${FAMILY_NOUNS[family]}: ${ours} and ${theirs}` };
+      return {
+        kind: family,
+        reason: `rival ${FAMILY_NOUNS[family]}: ${titleOf(ours)} and ${titleOf(theirs)}`,
+      };
     }
   }
   if (a.entry.shadowedBy === b.entry.path || b.entry.shadowedBy === a.entry.path)
@@ -81,7 +83,7 @@ function isVariant(special: Profile, general: Profile): boolean {
   return (
     capability !== 'Other' &&
     capability === special.entry.capability &&
-    general.nameStems.size > 0 &&
+    general.namesJob &&
     general.nameStems.size < special.nameStems.size &&
     [...general.nameStems].every((stem) => special.nameStems.has(stem))
   );

@@ -1,50 +1,24 @@
+import { actionVerbs } from '../../lexicon/phrases';
+import { FAMILIES, type Family, familyOf, technologiesIn } from '../../lexicon/technologies';
+import { topicHitsIn, TOPICS } from '../../lexicon/topics';
 import { bareName } from '../../registry/names';
 import type { Entry } from '../../registry/types';
 import { sentencesOf } from '../../text/markdown';
-import { lazyPhraseSet } from '../../text/phrases';
 import { phraseOf, wordsOf } from '../../text/words';
-
-/** Products of which a project normally uses one, by family. */
-const RIVALS = {
-  database: lazyPhraseSet({
-    PostgreSQL: 'postgres, postgresql, psql',
-    MySQL: 'mysql, mariadb',
-    MongoDB: 'mongodb, mongo, mongoose',
-    SQLite: 'sqlite',
-    'SQL Server': 'sql server, mssql',
-    DynamoDB: 'dynamodb',
-    Cassandra: 'cassandra',
-    Firestore: 'firestore',
-    CockroachDB: 'cockroachdb',
-    'Cosmos DB': 'cosmos db, cosmosdb',
-  }),
-  styling: lazyPhraseSet({
-    Tailwind: 'tailwind, tailwindcss',
-    'CSS Modules': 'css modules',
-    'styled-components': 'styled components',
-    Sass: 'sass, scss',
-    Bootstrap: 'bootstrap css, bootstrap 5, react bootstrap',
-    'Material UI': 'material ui, mui',
-    'Chakra UI': 'chakra',
-    'vanilla-extract': 'vanilla extract',
-    UnoCSS: 'unocss',
-  }),
-};
-
-export type Family = keyof typeof RIVALS;
-export const FAMILIES = Object.keys(RIVALS) as Family[];
 
 /** What conflicts are inferred from. */
 export interface Profile {
   entry: Entry;
   nameStems: Set<string>;
+  /** Whether its name says what it does. The index of a family is named only for the family. */
+  namesJob: boolean;
   descriptionStems: Set<string>;
   /** The one product of each family that the skill is about. */
   sides: Partial<Record<Family, string>>;
 }
 
-export function productsIn(stems: readonly string[], family: Family): string[] {
-  return RIVALS[family]().valuesIn(stems);
+function productsIn(stems: readonly string[], family: Family): string[] {
+  return technologiesIn(stems).filter((name) => familyOf(name) === family);
 }
 
 export function profileOf(entry: Entry): Profile {
@@ -59,6 +33,9 @@ export function profileOf(entry: Entry): Profile {
   return {
     entry,
     nameStems: stemsOf(name),
+    namesJob:
+      actionVerbs().find(phraseOf(name)).length > 0 ||
+      topicHitsIn(name).some(({ topic }) => TOPICS[topic].activity),
     descriptionStems: stemsOf(entry.description),
     sides: Object.fromEntries(FAMILIES.map((family) => [family, sideIn(family)])),
   };

@@ -5,7 +5,8 @@ import { areBothSides, conflictBetween } from './between';
 
 /** What tells whether a request needs both sides of an inferred conflict. */
 export interface Needs {
-  stems: readonly string[];
+  /** The products that it names. */
+  products: readonly string[];
   /** Skills that the user asked for by name, or had side by side on the turn that this one follows up. */
   named: readonly string[];
 }
@@ -36,7 +37,7 @@ function contest(catalog: Catalog, winner: Claim, loser: Claim, needs: Needs): S
   if (!conflict) return undefined;
   const { kind, first, second, reason } = conflict;
   const namesBoth = needs.named.includes(first) && needs.named.includes(second);
-  if (kind !== 'declared' && (namesBoth || areBothSides(catalog, winner.entry, loser.entry, needs.stems)))
+  if (kind !== 'declared' && (namesBoth || areBothSides(catalog, winner.entry, loser.entry, needs.products)))
     return undefined;
   return {
     winner: first,

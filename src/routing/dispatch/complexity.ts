@@ -1,11 +1,12 @@
 import { unique } from '../../base/collections';
+import { chanceOf, ROUTINE, TALK } from '../../lexicon/activities';
+import { TOPICS } from '../../lexicon/topics';
 import type { Complexity, Config } from '../../registry/config/schema';
 import { phraseOf } from '../../text/words';
-import { DISPATCH } from '../tuning';
-import { DOMAINS, FEATURES } from './data/domains';
-import type { RouteHits } from './routes';
-import type { Task } from './task';
-import { rowsOf, vocabularyOf } from './vocabulary';
+import type { Ranked } from '../ranking/rank';
+import type { Reading } from '../request/reading';
+import { DISPATCH, REQUEST } from '../tuning';
+import type { Route } from './routes';
 
 export interface Extent {
   domains: string[];
@@ -14,12 +15,9 @@ export interface Extent {
 
 export const LEVELS: readonly Complexity[] = ['simple', 'medium', 'high', 'complex'];
 
-const domainsIn = vocabularyOf(rowsOf(DOMAINS));
-const featuresIn = vocabularyOf(FEATURES);
-
-export function extentOf(config: Config, task: Task, hits: readonly RouteHits[]): Extent {
-  const domains = domainsOf(task, hits);
-  return { domains, complexity: complexityOf(config, task, domains.length) };
+export function extentOf(config: Config, reading: Reading, routes: readonly Ranked<Route>[]): Extent {
+  const domains = domainsOf(reading, routes);
+  return { domains, complexity: complexityOf(config, reading, domains.length) };
 }
 
 /** Whether the user must agree before work of this complexity is handed over. */
@@ -29,25 +27,30 @@ export function needsConfirmation({ dispatch }: Config, complexity: Complexity):
 }
 
 /** A user's route is a domain of its own, and the words that it matched count for no other. */
-function domainsOf(task: Task, hits: readonly RouteHits[]): string[] {
-  const own = hits.filter(({ route }) => !route.builtIn);
-  const claimed = new Set(own.flatMap(({ triggers }) => triggers.flatMap(phraseOf)));
-  const rest = { ...task, stems: task.stems.map((stem) => (claimed.has(stem) ? '' : stem)) };
-  return unique([
-    ...own.map(({ route }) => route.name),
-    ...domainsIn(rest).map(({ value }) => value),
-    ...(task.builds ? featuresIn(rest).flatMap(({ value }) => value) : []),
-  ]);
+function domainsOf(reading: Reading, routes: readonly Ranked<Route>[]): string[] {
+  const own = routes.filter(({ item }) => !item.builtIn);
+  const claimed = new Set(own.flatMap(({ triggers }) => triggers.flatMap(({ stems }) => stems)));
+  const isFree = ({ phrase }: { phrase: string }): boolean =>
+    !phraseOf(phrase).some((stem) => claimed.has(stem));
+  const { activities, clauses, topics, features } = reading;
+  const isRoutine = chanceOf(activities, unique([...ROUTINE, ...TALK, 'debug'])) >= REQUEST.likely;
+  // In a list of things to do, even an everyday word such as "tables" stands for its field.
+  const isList = !isRoutine && clauses >= DISPATCH.listFrom;
+  const named = topics
+    .filter((hit) => (isList || !hit.isHint) && isFree(hit))
+    .flatMap(({ topic }) => TOPICS[topic].domain ?? []);
+  const domains = unique([...own.map(({ item }) => item.name), ...named]);
+  if (isList || (activities.build ?? 0) >= DISPATCH.leastActivity)
+    return unique([...domains, ...features.filter(isFree).flatMap(({ value }) => value)]);
+  // A job that builds nothing has its kind and its subject. Any other field only says where it is.
+  return domains.slice(0, DISPATCH.domainsPerJob * Math.max(1, reading.parts.length));
 }
 
-function complexityOf({ dispatch }: Config, { words, lowerCase, files }: Task, domains: number): Complexity {
+function complexityOf({ dispatch }: Config, { wordCount, namedFiles }: Reading, domains: number): Complexity {
   const limits = dispatch.complexity_thresholds ?? {};
   const isLong = (level: 'simple' | 'medium'): boolean =>
-    words > (limits[level]?.max_words ?? DISPATCH.mostWords[level]);
-  // The active file is in play for every request, so only a file that the request names makes it "about" one.
-  const named = files.filter((file) => lowerCase.includes(file.replace(/.*\//, '').toLowerCase()));
-  if (unique(named.map((file) => file.replace(/.*\//, ''))).length === 1 && !isLong('simple'))
-    return 'simple';
+    wordCount > (limits[level]?.max_words ?? DISPATCH.mostWords[level]);
+  if (namedFiles === 1 && !isLong('simple')) return 'simple';
 
   const isReached = (level: Complexity, step: number): boolean =>
     domains >= (limits[level]?.min_domains ?? (limits[LEVELS[step - 1]!]?.max_domains ?? step) + 1);

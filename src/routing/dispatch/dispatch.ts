@@ -1,14 +1,13 @@
 import type { Catalog } from '../catalog';
 import type { Dispatch, RouteMatch } from '../decision';
-import type { Signals } from '../signals';
+import type { Reading } from '../request/reading';
 import type { Toolbox } from '../toolbox';
-import { addressedAgent } from './addressed';
-import { type Extent, extentOf } from './complexity';
-import { gather, type Gathered, memoryFor, suggest } from './gather';
-import { byStanding, type Match, matchAgent, matchRoutes } from './matches';
-import { findRoutes } from './routes';
-import { readTask, type Task } from './task';
-import { byFollowUp, byRoutes, byUser, nobody, type Verdict } from './verdict';
+import { extentOf } from './complexity';
+import { Crew } from './crew';
+import { dismissalOf } from './dismissal';
+import { byFollowUp, byRoutes, byUser, type Handover, nobody } from './handover';
+import { type Match, matchesOf, rankRoutes } from './matches';
+import { memoryFor, suggest, type Supplies, suppliesOf } from './supplies';
 
 export interface DispatchContext {
   /** From a button: run this agent, or none, and do not orchestrate. */
@@ -19,66 +18,56 @@ export interface DispatchContext {
   similarities?: Float32Array;
 }
 
-export interface Dispatched extends Pick<Gathered, 'skills' | 'plugins' | 'tools'> {
+export interface Dispatched extends Pick<Supplies, 'skills' | 'plugins' | 'tools'> {
   dispatch: Dispatch;
 }
 
 /** Decides who does a request's work, and what the routes that it matched bring along. */
-export function dispatchRequest(catalog: Catalog, signals: Signals, context: DispatchContext): Dispatched {
-  const task = readTask(catalog, signals);
-  const isAwake = catalog.config.dispatch.enabled !== false && task.dismissal === undefined;
-  const hits = isAwake ? findRoutes(catalog, task) : [];
-  const extent = extentOf(catalog.config, task, hits);
-  const routed = matchRoutes(catalog, task, hits, extent);
-  const isSettled = routed.some(({ band, agent, route }) => band === 'dispatched' && (agent ?? route.rule));
-  const direct = isAwake && !isSettled ? matchAgent(catalog, signals, task, context.similarities) : undefined;
-  const matches = direct ? [...routed, direct].sort(byStanding) : routed;
+export function dispatchRequest(catalog: Catalog, reading: Reading, context: DispatchContext): Dispatched {
+  const { chosenAgent, earlierAgent } = context;
+  const isEnabled = catalog.config.dispatch.enabled !== false;
+  const dismissal = isEnabled ? dismissalOf(catalog, reading) : 'dispatch is turned off in the config';
+  const crew = new Crew(catalog, reading, context.similarities);
+  const routes = dismissal ? [] : rankRoutes(catalog, reading);
+  const extent = extentOf(catalog.config, reading, routes);
+  const matches = dismissal ? [] : matchesOf(catalog, reading, routes, crew, extent);
 
-  const verdict = judge(catalog, task, matches, extent, context);
-  const { docs, notes, ...gathered } = gather(catalog, task, matches, verdict);
-  const { agent, orchestrate, reason, announcement } = verdict;
+  const handOver = (): Handover => {
+    if (chosenAgent === null) return nobody('you chose no agent');
+    if (chosenAgent !== undefined) {
+      const chosen = catalog.agent(chosenAgent);
+      return chosen ? byUser(chosen, 'your choice', matches) : nobody(`${chosenAgent} is not installed`);
+    }
+    const addressed = isEnabled && crew.addressed();
+    if (addressed) return byUser(addressed, 'the request names it', matches);
+    const routed = dismissal ? nobody(dismissal) : byRoutes(catalog, crew, matches, extent);
+    const earlier = isEnabled && earlierAgent ? catalog.agent(earlierAgent) : undefined;
+    return earlier && routed.agent === null ? byFollowUp(earlier, crew, matches) : routed;
+  };
+  const handover = handOver();
+  const { docs, notes, ...supplies } = suppliesOf(catalog, matches, handover);
+  const { agent, orchestrate, reason, announcement } = handover;
   const dispatch: Dispatch = {
     complexity: extent.complexity,
     agent,
-    suggested: context.chosenAgent === null ? [] : suggest(catalog, task, matches, verdict, extent.domains),
+    suggested: chosenAgent === null ? [] : suggest(catalog, crew, matches, handover, extent.domains),
     docs,
     orchestrate,
     domains: extent.domains,
-    routes: matches.map((match) => toRouteMatch(match, verdict)),
+    routes: matches.map((match) => toRouteMatch(match, handover)),
     reason,
     announcement,
     notes,
-    memory: isAwake ? memoryFor(catalog, matches, context.toolbox) : undefined,
+    memory: dismissal ? undefined : memoryFor(catalog, matches, context.toolbox),
   };
-  return { dispatch, ...gathered };
-}
-
-function judge(
-  catalog: Catalog,
-  task: Task,
-  matches: readonly Match[],
-  extent: Extent,
-  { chosenAgent: chosen, earlierAgent }: DispatchContext,
-): Verdict {
-  if (chosen === null) return nobody('you chose no agent');
-  if (chosen !== undefined) {
-    const agent = catalog.agent(chosen);
-    return agent ? byUser(agent, 'your choice', matches) : nobody(`${chosen} is not installed`);
-  }
-  if (catalog.config.dispatch.enabled === false) return nobody('dispatch is turned off in the config');
-  const addressed = addressedAgent(catalog, task);
-  if (addressed) return byUser(addressed, 'the request names it', matches);
-  const routed =
-    task.dismissal === undefined ? byRoutes(catalog, task, matches, extent) : nobody(task.dismissal);
-  const earlier = earlierAgent ? catalog.agent(earlierAgent) : undefined;
-  return earlier && routed.agent === null ? byFollowUp(earlier, task, matches) : routed;
+  return { dispatch, ...supplies };
 }
 
 function toRouteMatch(
   { route, agent, confidence, band, triggers, factors }: Match,
-  verdict: Verdict,
+  handover: Handover,
 ): RouteMatch {
-  const isPassedOver = band === 'dispatched' && agent !== undefined && agent.name !== verdict.agent;
+  const isPassedOver = band === 'dispatched' && agent !== undefined && agent.name !== handover.agent;
   return {
     name: route.name,
     agent: agent?.name ?? null,

@@ -1,41 +1,51 @@
-import { groupBy, uniqueBy } from '../../base/collections';
-import type { RouteRule } from '../../registry/config/schema';
-import { PhraseSet } from '../../text/phrases';
-import { phraseList } from '../../text/wordLists';
-import { phraseOf, wordsOf } from '../../text/words';
+import type { Activity } from '../../lexicon/activities';
+import { type Topic, TOPICS } from '../../lexicon/topics';
+import type { Complexity, RouteRule } from '../../registry/config/schema';
+import { buildIndex, termsOf } from '../../text/termIndex';
 import type { Catalog } from '../catalog';
-import { DISPATCH } from '../tuning';
-import { BUILT_IN_ROUTES, type BuiltInRoute } from './data/routes';
-import type { Task } from './task';
-import { hitsIn } from './vocabulary';
+import { Corpus, type Rankable } from '../ranking/corpus';
+
+interface BuiltInRoute {
+  priority: NonNullable<RouteRule['priority']>;
+  complexity: Complexity;
+  /** Its own topic, then those whose agents stand in where none is installed for that. */
+  topics: readonly [Topic, ...Topic[]];
+  /** An activity that is in part its work, where its topic is none. */
+  shares?: Activity;
+}
 
 /** A built-in route, a user's route, or the one laid over the other. */
-export interface Route {
-  name: string;
+export interface Route extends Rankable {
   builtIn?: BuiltInRoute;
   rule?: RouteRule;
 }
 
-export interface RouteHits {
-  route: Route;
-  triggers: string[];
-  hints: string[];
-  /** Where its first trigger stands in the request, or else its first hint. */
-  position: number;
-}
+export const COMPLEX_FEATURE = 'complex-feature';
+export const MEMORY_RECALL = 'memory-recall';
 
-/** The routes that a request's words bring into play. */
-export function findRoutes(catalog: Catalog, task: Task): RouteHits[] {
-  const found = groupBy(hitsIn(catalog.derive(routePhrases), task), ({ value }) => value.route);
-  return [...found].flatMap(([route, all]) => {
-    const distinct = uniqueBy(all, ({ phrase }) => phraseOf(phrase).join(' '));
-    const triggers = distinct.filter(({ value }) => !value.isHint).map(({ phrase }) => phrase);
-    const hints = distinct.filter(({ value }) => value.isHint).map(({ phrase }) => phrase);
-    const position = task.stems.indexOf(phraseOf(triggers[0] ?? hints[0] ?? '')[0] ?? '');
-    const hits = { route, triggers, hints, position };
-    return isEnough(hits) ? [hits] : [];
-  });
-}
+// prettier-ignore
+const BUILT_IN_ROUTES: Readonly<Record<string, BuiltInRoute>> = {
+  [MEMORY_RECALL]:      { priority: 'critical', complexity: 'simple',  topics: ['memory'] },
+  'security-review':    { priority: 'critical', complexity: 'medium',  topics: ['security'] },
+  authentication:       { priority: 'critical', complexity: 'high',    topics: ['authentication', 'backend'] },
+  [COMPLEX_FEATURE]:    { priority: 'critical', complexity: 'complex', topics: ['fullStack'] },
+  'backend-api':        { priority: 'high',     complexity: 'medium',  topics: ['backend'] },
+  'backend-database':   { priority: 'high',     complexity: 'medium',  topics: ['database', 'data', 'backend'], shares: 'performance' },
+  'frontend-ui':        { priority: 'high',     complexity: 'medium',  topics: ['frontend'] },
+  'unit-testing':       { priority: 'high',     complexity: 'medium',  topics: ['testing'] },
+  architecture:         { priority: 'high',     complexity: 'high',    topics: ['architecture'], shares: 'brainstorm' },
+  debugging:            { priority: 'high',     complexity: 'simple',  topics: ['debugging'] },
+  'ux-design':          { priority: 'medium',   complexity: 'medium',  topics: ['design', 'frontend'], shares: 'design' },
+  'e2e-testing':        { priority: 'medium',   complexity: 'medium',  topics: ['endToEnd', 'testing'], shares: 'test' },
+  'data-engineering':   { priority: 'medium',   complexity: 'medium',  topics: ['data', 'database'] },
+  deployment:           { priority: 'medium',   complexity: 'medium',  topics: ['infrastructure'] },
+  'ai-ml-integration':  { priority: 'medium',   complexity: 'medium',  topics: ['ai'] },
+  accessibility:        { priority: 'medium',   complexity: 'medium',  topics: ['accessibility', 'frontend'] },
+  'code-search':        { priority: 'low',      complexity: 'simple',  topics: ['search'] },
+  'browser-automation': { priority: 'low',      complexity: 'simple',  topics: ['browser', 'endToEnd'] },
+  'git-operations':     { priority: 'low',      complexity: 'simple',  topics: ['git'] },
+  documentation:        { priority: 'low',      complexity: 'simple',  topics: ['documentation'] },
+};
 
 export function routeTable({ config }: Catalog): Route[] {
   const rules = Object.entries(config.dispatch.routes ?? {});
@@ -44,40 +54,46 @@ export function routeTable({ config }: Catalog): Route[] {
   return [
     ...rules
       .filter(([name]) => !Object.hasOwn(BUILT_IN_ROUTES, builtInName(name)))
-      .map(([name, rule]) => ({ name, rule })),
-    ...Object.entries(BUILT_IN_ROUTES).map(([name, builtIn]) => ({
-      name,
-      builtIn,
-      rule: rules.find(([other]) => builtInName(other) === name)?.[1],
-    })),
+      .map(([name, rule]) => routeOf(name, rule)),
+    ...Object.entries(BUILT_IN_ROUTES).map(([name, builtIn]) =>
+      routeOf(name, rules.find(([other]) => builtInName(other) === name)?.[1], builtIn),
+    ),
   ];
-}
-
-function isEnough({ route: { rule, builtIn }, triggers, hints }: RouteHits): boolean {
-  if (rule?.weight_multiplier === 0) return false;
-  const least = rule?.min_keywords ?? (rule?.strict_mode ? DISPATCH.strictKeywords : 0);
-  if (least > 0 || triggers.length > 0) return triggers.length >= least;
-  return builtIn !== undefined || hints.length >= DISPATCH.leastIntentWords;
 }
 
 /** With no agent installed, a route that the user has not touched has nothing to offer. */
-function routePhrases(catalog: Catalog): PhraseSet<{ route: Route; isHint: boolean }> {
+export function routeCorpus(catalog: Catalog): Corpus<Route> {
   const routes = catalog
     .derive(routeTable)
-    .filter(({ rule }) => rule !== undefined || catalog.agents.length > 0);
-  return new PhraseSet<{ route: Route; isHint: boolean }>(
-    routes.flatMap((route) => [
-      [{ route, isHint: false }, route.rule?.triggers ?? phraseList(route.builtIn?.triggers ?? '')] as const,
-      [{ route, isHint: true }, hintsOf(route)] as const,
-    ]),
+    .filter(({ rule }) => (rule ? rule.weight_multiplier !== 0 : catalog.agents.length > 0));
+  return new Corpus(
+    routes,
+    buildIndex(routes.map(({ rule }) => termsOf({ description: rule?.intent ?? '' }))),
   );
 }
 
-function hintsOf({ rule, builtIn }: Route): string[] {
-  if (rule?.strict_mode) return [];
-  const intent = wordsOf(rule?.intent ?? '').filter(({ everyday }) => !everyday);
-  return [
-    ...intent.map(({ text }) => text),
-    ...(builtIn && !rule?.triggers ? phraseList(builtIn.hints) : []),
-  ];
+/** A user's triggers take the place of all that a built-in route knows of its work. */
+export function topicOf({ rule, builtIn }: Pick<Route, 'rule' | 'builtIn'>): Topic | undefined {
+  return rule?.triggers ? undefined : builtIn?.topics[0];
+}
+
+function routeOf(name: string, rule?: RouteRule, builtIn?: BuiltInRoute): Route {
+  const topic = topicOf({ rule, builtIn });
+  const route = { name, rule, builtIn, triggers: rule?.triggers };
+  if (!topic) return route;
+  const { activity } = TOPICS[topic];
+  const activities = activity ? { [activity]: 1 } : builtIn?.shares ? { [builtIn.shares]: 0.5 } : {};
+  return {
+    ...route,
+    purpose: {
+      activities,
+      topics: { [topic]: 1 },
+      general: 1,
+      stack: 0,
+      technologies: [],
+      needsAll: false,
+      marks: [],
+      isBranded: false,
+    },
+  };
 }

@@ -6,7 +6,7 @@ import type { Entry } from '../../registry/types';
 import { whatFits } from '../budget';
 import type { Catalog } from '../catalog';
 import type { Decision } from '../decision';
-import type { Carried } from '../input';
+import type { PreviousTurn } from '../input';
 import type { MeasuredTool, Toolbox } from '../toolbox';
 import { GATING } from '../tuning';
 import { ToolResolver } from './resolver';
@@ -19,7 +19,7 @@ export interface Exposure extends MeasuredTool {
 export interface Openers {
   attached: readonly string[];
   /** The last turn's tools, on a follow-up. */
-  carried?: Carried;
+  carried?: Pick<PreviousTurn, 'tools' | 'beside'>;
   agent?: Entry;
   routeTools: readonly string[];
   /** Tools that match the request, the best first. */

@@ -1,130 +1,125 @@
 import { getOrCreate, groupBy, unique } from '../../base/collections';
 import { quoted } from '../../base/wording';
-import { addressesOf, bareName } from '../../registry/names';
-import type { Entry } from '../../registry/types';
+import type { Intent } from '../../lexicon/intents';
+import { TOPIC_NAMES, TOPICS } from '../../lexicon/topics';
 import { type PhraseHit, PhraseSet } from '../../text/phrases';
-import { phraseOf } from '../../text/words';
-import type { Catalog } from '../catalog';
 import type { Evidence } from '../decision';
-import type { Signals } from '../signals';
-import { splitNegations } from '../signals/clauses';
-import { BONUS } from '../tuning';
+import { splitNegations } from '../request/negations';
+import type { Job, Reading } from '../request/reading';
+import { BONUS, REQUEST } from '../tuning';
+import type { Corpus, Rankable } from './corpus';
+import { examplesOf } from './examples';
 
-/** What authors and users have said outright about when an entry applies, as found in one request. */
+/** Candidates go by their place in the corpus. */
+export interface DeclarationIndex {
+  triggers: PhraseSet<number>;
+  negativeTriggers: PhraseSet<number>;
+  byAddress: Map<string, number[]>;
+}
+
+export interface Veto {
+  by: 'negative trigger' | 'counter-example';
+  phrase: string;
+}
+
+/** What authors and users have said outright about when a candidate applies, as found in one job. */
 export interface Declarations {
-  triggers: Map<Entry, PhraseHit<Entry>[]>;
-  /** The negative trigger that rules each out. */
-  vetoes: Map<Entry, string>;
-  named: Set<Entry>;
-  /** How many words the request has. */
-  length: number;
+  triggers: Map<number, PhraseHit<number>[]>;
+  vetoes: Map<number, Veto>;
+  askedFor: Set<number>;
+  /** Those that have this very request as an example. */
+  taught: Set<number>;
+  intents: Intent[];
 }
 
-const ARTICLE = '(?:the |my |our )?';
-/** To mention a skill, as in "I have just run x", is not to ask for it. */
-const CUE = String.raw`(?<!\b(?:i|we) )\b(?:use|using|run|load|invoke|apply|follow|activate|with|via|gebruik) ${ARTICLE}|^`;
-const NAME = String.raw`[\x60'"“]?([/$]?)(\w+(?:[-:.]\w+)*)[\x60'"”]?( (?:skill|command|agent)s?\b)?`;
-const AND = String.raw`(?:,? (?:and|en|&)|,) ${ARTICLE}`;
-/** A cue, and the list of names that follows it. */
-const INVOCATION = new RegExp(`(?:${CUE})(?=(${NAME}(?:${AND}${NAME}){0,8}))`, 'g');
-const LIST_JOINT = new RegExp(AND);
-const LIST_ITEM = new RegExp(NAME);
-
-type Source = Pick<Signals, 'text'> & Partial<Signals>;
-
-/** Dispatch, selection and the ranking of each part all ask, so a request is read once. */
-export function declarationsIn(catalog: Catalog, source: Source): Declarations {
-  return getOrCreate(catalog.derive(readSoFar), source, () => readDeclarations(catalog, source));
-}
-
-function readSoFar(): WeakMap<Source, Declarations> {
-  return new WeakMap();
-}
-
-/** A phrase that was learned from a request may hold its negated spans, links and pastes, which `text` lacks. */
-function readDeclarations(
-  catalog: Catalog,
-  { text, ownText = text, opening = [], summary }: Source,
-): Declarations {
-  const { triggers, vetoes } = catalog.derive(phraseSetsOf);
-  const stems = phraseOf(text);
-  const allStems = ownText === text ? stems : phraseOf(ownText);
-  const opensRequest = (hit: PhraseHit<Entry>): boolean =>
-    hit.length >= Math.min(BONUS.decisiveWords, opening.length) &&
-    hit.stems.every((stem, at) => stem === opening[at]);
-  const spansGaps = ({ length, phrase }: PhraseHit<Entry>): boolean =>
-    length > allStems.length / 2 || splitNegations(phrase).negated.length > 0;
-  const find = (phrases: PhraseSet<Entry>): PhraseHit<Entry>[] => {
-    const ruledOut = (summary?.negated ?? []).flatMap((span) => phrases.find(phraseOf(span)));
-    return unique([
-      ...phrases.find(stems),
-      ...phrases.find(allStems).filter((hit) => spansGaps(hit) && !ruledOut.includes(hit)),
-      ...phrases.find(opening).filter(opensRequest),
-    ]);
-  };
-  const found = groupBy(find(triggers), ({ value }) => value);
-  // A longer trigger that holds a negative one is the exception to it.
-  const stands = (veto: PhraseHit<Entry>): boolean =>
-    !found.get(veto.value)?.some((hit) => hit.length > veto.length && vetoes.find(hit.stems).includes(veto));
+export function indexDeclarations(
+  items: readonly Rankable[],
+  addresses: readonly string[][],
+): DeclarationIndex {
+  const byAddress = new Map<string, number[]>();
+  addresses.forEach((own, at) =>
+    own.forEach((address) => getOrCreate(byAddress, address, () => []).push(at)),
+  );
   return {
-    triggers: found,
-    vetoes: new Map(
-      find(vetoes)
-        .filter(stands)
-        .map(({ value, phrase }) => [value, phrase]),
+    triggers: new PhraseSet(items.map(({ triggers = [] }, at) => [at, triggers] as const)),
+    negativeTriggers: new PhraseSet(
+      items.map(({ negativeTriggers = [] }, at) => [at, negativeTriggers] as const),
     ),
-    named: namedIn(catalog, text),
-    length: stems.length,
+    byAddress,
   };
 }
 
-/** `points` is what the entry's text earned, and `best` the most that any entry's did. */
+/** The vetoes are those of the whole request, also for a part. */
+export function declarationsIn(corpus: Corpus, reading: Reading, job: Job = reading): Declarations {
+  const { triggers, negativeTriggers, byAddress } = corpus.declarations();
+  const fired = groupBy(phrasesIn(triggers, reading), ({ value }) => value);
+  // A longer trigger that holds a negative one is the exception to it.
+  const stands = (veto: PhraseHit<number>): boolean =>
+    !fired
+      .get(veto.value)
+      ?.some((hit) => hit.length > veto.length && negativeTriggers.find(hit.stems).includes(veto));
+  const examples = examplesOf(corpus, reading);
+  const taught = new Set(examples.flatMap((example) => example.for));
+  const vetoes = new Map<number, Veto>();
+  for (const { value, phrase } of phrasesIn(negativeTriggers, reading).filter(stands))
+    vetoes.set(value, { by: 'negative trigger', phrase });
+  for (const { against, text } of examples)
+    for (const at of against) vetoes.set(at, { by: 'counter-example', phrase: text });
+  for (const at of taught) vetoes.delete(at);
+  return {
+    triggers: job === reading ? fired : groupBy(triggers.find(job.stems), ({ value }) => value),
+    vetoes,
+    askedFor: new Set(job.askedFor.flatMap((name) => byAddress.get(name) ?? [])),
+    taught: job === reading ? taught : new Set(),
+    intents: intentsOf(job),
+  };
+}
+
+export function intentsOf({ topics, activities }: Job): Intent[] {
+  const worded = topics.filter(({ isHint }) => !isHint).map(({ topic }) => topic);
+  const done = TOPIC_NAMES.filter(
+    (topic) => (activities[TOPICS[topic].activity ?? 'other'] ?? 0) >= REQUEST.likely,
+  );
+  return unique(
+    [...worded, ...done.filter((topic) => TOPICS[topic].activity)].flatMap(
+      (topic) => TOPICS[topic].intent ?? [],
+    ),
+  );
+}
+
+/** `points` is what the candidate earned by its features, and `best` the most that any did. */
 export function declaredEvidence(
-  entry: Entry,
-  found: Declarations,
+  at: number,
+  found: Declarations & { alike: Set<number> },
+  job: Job,
   points: number,
   best: number,
 ): Evidence[] {
   const lift = (rival: number): number =>
     Math.max(BONUS.trigger, BONUS.triggerFloor - points, rival + BONUS.trigger - points);
-  if (found.named.has(entry)) return [{ signal: 'asked for by name', points: lift(best) + BONUS.named }];
-  const hits = found.triggers.get(entry)?.toSorted((a, b) => b.length - a.length);
-  if (!hits) return [];
-  return hits.slice(0, BONUS.countedTriggers).map(({ phrase, length }, at) => {
-    const isDecisive = length >= BONUS.decisiveWords || length >= found.length;
+  if (found.askedFor.has(at)) return [{ signal: 'asked for by name', points: lift(best) + BONUS.named }];
+  if (found.taught.has(at)) return [{ signal: 'one of its examples', points: lift(best) + BONUS.named }];
+  if (found.alike.has(at) && !found.triggers.has(at))
+    return [{ signal: 'much like one of its examples', points: lift(-Infinity) }];
+  const hits = found.triggers.get(at)?.toSorted((a, b) => b.length - a.length) ?? [];
+  return hits.slice(0, BONUS.countedTriggers).map(({ phrase, length }, place) => {
+    const isDecisive = length >= BONUS.decisiveWords || length >= job.stems.length;
     const first = lift(isDecisive ? best : -Infinity) + (length > 1 ? BONUS.furtherTrigger : 0);
-    return { signal: `trigger ${quoted(phrase)}`, points: at === 0 ? first : BONUS.furtherTrigger };
+    return { signal: `trigger ${quoted(phrase)}`, points: place === 0 ? first : BONUS.furtherTrigger };
   });
 }
 
-/** A name that is one ordinary word counts only as `/name` or "the name skill". */
-function namedIn(catalog: Catalog, text: string): Set<Entry> {
-  const named = new Set<Entry>();
-  for (const [, list = ''] of text.toLowerCase().matchAll(INVOCATION)) {
-    for (const item of list.split(LIST_JOINT)) {
-      const [, sigil, name = '', noun] = LIST_ITEM.exec(item) ?? [];
-      const entries =
-        sigil || noun || /[-:_]/.test(name) ? catalog.derive(entriesByName).get(name) : undefined;
-      if (!entries) break;
-      for (const entry of entries) named.add(entry);
-    }
-  }
-  return named;
-}
-
-function entriesByName({ skills, agents }: Catalog): Map<string, Entry[]> {
-  const byName = new Map<string, Entry[]>();
-  for (const entry of [...skills, ...agents]) {
-    for (const name of [...addressesOf(entry), bareName(entry).toLowerCase()])
-      getOrCreate(byName, name, () => []).push(entry);
-  }
-  return byName;
-}
-
-function phraseSetsOf({ skills, agents }: Catalog): Record<'triggers' | 'vetoes', PhraseSet<Entry>> {
-  const entries = [...skills, ...agents];
-  return {
-    triggers: new PhraseSet(entries.map((entry) => [entry, entry.triggers] as const)),
-    vetoes: new PhraseSet(entries.map((entry) => [entry, entry.negativeTriggers] as const)),
-  };
+/** A phrase that was taken from a request may hold its negated spans, links and pastes, which `stems` lacks. */
+function phrasesIn(phrases: PhraseSet<number>, { stems, typed, ruledOut }: Reading): PhraseHit<number>[] {
+  const opensRequest = (hit: PhraseHit<number>): boolean =>
+    hit.length >= Math.min(BONUS.decisiveWords, typed.opening.length) &&
+    hit.stems.every((stem, at) => stem === typed.opening[at]);
+  const spansGaps = ({ length, phrase }: PhraseHit<number>): boolean =>
+    length > typed.own.length / 2 || splitNegations(phrase).negated.length > 0;
+  const denied = ruledOut.flatMap((span) => phrases.find(span));
+  return unique([
+    ...phrases.find(stems),
+    ...phrases.find(typed.own).filter((hit) => spansGaps(hit) && !denied.includes(hit)),
+    ...phrases.find(typed.opening).filter(opensRequest),
+  ]);
 }

@@ -1,106 +1,143 @@
-import { sumOf } from '../../base/collections';
-import { quoted } from '../../base/wording';
+import { compareText, sumOf, unique } from '../../base/collections';
+import { ACTIVITIES, type Activity, FORMLESS } from '../../lexicon/activities';
+import { addressesOf, bareName } from '../../registry/names';
 import type { Entry } from '../../registry/types';
-import { intentsIn } from '../../lexicon/intents';
 import type { Catalog } from '../catalog';
-import type { Candidate, Evidence } from '../decision';
-import type { Signals, Wording } from '../signals';
-import { BONUS, SELECTION } from '../tuning';
-import { contextEvidence } from './context';
-import { declarationsIn, declaredEvidence } from './declared';
-import { explainText } from './explain';
-import { measure, wordsMatching } from './features';
-import { restsOnHomonym } from './homonyms';
-import { otherLanguageTest } from './languages';
-import { pointsOf, scoreOf } from './odds';
-import { inOrder } from './order';
-import { shortlistOf } from './shortlist';
-import weights from './weights.json';
+import type { Candidate } from '../decision';
+import type { Reading } from '../request/reading';
+import { REQUEST, SELECTION } from '../tuning';
+import { Corpus } from './corpus';
+import { percent, scoreOf } from './odds';
+import { preferencesFor } from './preferences';
+import { rank, type Ranked, type RankOptions } from './rank';
 
-export interface RankedEntry extends Candidate {
-  entry: Entry;
-  /** The score before it is rounded and fitted into 0 to 100. */
-  points: number;
-  /** The part of `points` that comes from files and preferences. */
-  contextPoints: number;
-  /** Its place in a context rule that applies, or Infinity. */
-  rulePlace: number;
-  /** The stems of the request that its name, description or triggers have. */
-  covers: ReadonlySet<string>;
-  /** Those of them that its triggers have. */
-  triggerStems: readonly string[];
-  isNamed: boolean;
-  /** Whether it could stand in for the first, which therefore holds its share of the confidence too. */
+export interface RankedEntry extends Ranked<Entry> {
+  /** In percent: its chance, and that of the entries that it stands for. */
+  confidence: number;
+  /** Whether a better entry does the same job, and therefore holds this one's chance too. */
   isAlternative: boolean;
 }
 
-export interface RankOptions {
-  among: readonly Entry[];
-  similarities?: Float32Array;
+export interface EntryOptions extends Pick<RankOptions<Entry>, 'job' | 'similarities' | 'most'> {
   favouredPlugins?: readonly string[];
-  /** Ranks for this part of the request alone. */
-  part?: Wording;
 }
 
-/** The best matches among the given entries, the best first. A vetoed entry is left out. */
-export function rankEntries(catalog: Catalog, signals: Signals, options: RankOptions): RankedEntry[] {
-  const wording = options.part ?? signals;
-  const similarities = signals.hasSubject ? options.similarities : undefined;
-  const model = similarities ? weights.skills.meaning : weights.skills.words;
-  const measures = measure(catalog.registry.index, wording.query, similarities);
-  const textPoints = pointsOf({ ...measures, size: options.among.length }, model);
-  const whole = declarationsIn(catalog, signals);
-  const declared = options.part ? declarationsIn(catalog, options.part) : whole;
-  const intents = intentsIn(wording.stems);
-  const intentOf = (entry: Entry): string | undefined =>
-    intents.find((intent) => entry.declaredIntents.includes(intent));
-  const isMatch = (at: number): boolean =>
-    similarities !== undefined ||
-    measures.features.words[at]! > 0 ||
-    intentOf(catalog.registry.entries[at]!) !== undefined;
-  const matches = shortlistOf(
-    catalog,
-    options.among,
-    { points: textPoints, isMatch },
-    new Set([...declared.triggers.keys(), ...declared.named]),
-    whole.vetoes,
-  );
-  const best = matches.reduce((most, { points }) => Math.max(most, points), -Infinity);
-  const fromContext = contextEvidence(catalog, signals.files, options.favouredPlugins);
-  const isForOtherLanguage = otherLanguageTest(catalog, signals);
+export function skillCorpus(catalog: Catalog): Corpus<Entry> {
+  return corpusOf(catalog, new Set(catalog.skills.filter(({ manualOnly }) => !manualOnly)));
+}
 
-  const ranked = matches.map(({ entry, at, points: fitted }): RankedEntry => {
-    const words = wordsMatching(measures, at);
-    const isDoubtful =
-      fitted > SELECTION.doubtfulPoints &&
-      (restsOnHomonym(entry, wording, words) || isForOtherLanguage(entry));
-    const earned = isDoubtful ? SELECTION.doubtfulPoints : fitted;
-    const intent = intentOf(entry);
-    const { evidence: context, rulePlace } = fromContext(entry);
-    const bonuses: Evidence[] = [
-      ...declaredEvidence(entry, declared, earned, best),
-      ...(intent ? [{ signal: `intent ${quoted(intent)}`, points: BONUS.intent }] : []),
-      ...context,
-    ];
-    const points = earned + sumOf(bonuses, (bonus) => bonus.points);
-    const triggerStems = (declared.triggers.get(entry) ?? []).flatMap(({ stems }) => stems);
-    return {
-      entry,
-      name: entry.name,
-      score: scoreOf(points),
-      confidence: 0,
-      rulePlace,
-      evidence: explainText(measures, model, at, words, bonuses, scoreOf(points)),
-      points,
-      contextPoints: sumOf(context, (bonus) => bonus.points),
-      covers: new Set([
-        ...words.filter(({ claimed, word }) => claimed && !word.everyday).map(({ word }) => word.stem),
-        ...triggerStems,
-      ]),
-      triggerStems,
-      isNamed: declared.named.has(entry),
-      isAlternative: false,
-    };
-  });
-  return inOrder(ranked, catalog, signals);
+export function agentCorpus(catalog: Catalog): Corpus<Entry> {
+  return corpusOf(catalog, new Set(catalog.agents.filter(({ manualOnly }) => !manualOnly)));
+}
+
+/** The best matches first. Of entries that would do the same job, one leads and holds the confidence of all. */
+export function rankEntries(
+  catalog: Catalog,
+  kind: 'skills' | 'agents',
+  reading: Reading,
+  options: EntryOptions = {},
+): RankedEntry[] {
+  const { bonusesOf, placeInRule, priorityOf } = preferencesFor(
+    catalog,
+    reading.files,
+    options.favouredPlugins,
+  );
+  const corpus = catalog.derive(kind === 'skills' ? skillCorpus : agentCorpus);
+  const inPlay = [
+    ...reading.names,
+    ...(catalog.config.routing.mode === 'context' ? reading.fileTechnologies : []),
+  ];
+  const isSpecialist = ({ item: { purpose } }: Ranked<Entry>): boolean =>
+    purpose.technologies.length > 0 && purpose.technologies.every((name) => inPlay.includes(name));
+  const byPreference = (a: Ranked<Entry>, b: Ranked<Entry>): number =>
+    placeInRule(a.item) - placeInRule(b.item) ||
+    priorityOf(a.item) - priorityOf(b.item) ||
+    (isGeneral(a) || isGeneral(b) ? Number(isSpecialist(b)) - Number(isSpecialist(a)) : 0);
+  let left = rank(corpus, reading, {
+    ...options,
+    model: catalog.models[kind],
+    stack: catalog.registry.stack,
+    bonusesOf,
+  }).sort(
+    (a, b) =>
+      Math.round(b.points) - Math.round(a.points) ||
+      byPreference(a, b) ||
+      b.triggers.length - a.triggers.length ||
+      Number(a.item.kind === 'command') - Number(b.item.kind === 'command') ||
+      b.points - a.points ||
+      a.item.tokens - b.item.tokens ||
+      compareText(a.item.name, b.item.name),
+  );
+
+  const pools: Ranked<Entry>[][] = [];
+  for (let top = left[0]; top; top = left[0]) {
+    const best = top;
+    // Between entries that do the same job a gap in points is an accident of wording, and preferences decide.
+    // Nor is a tie that they settle any longer a doubt.
+    const pool = left.filter(
+      (other) =>
+        other === best ||
+        (best.points - other.points <
+          SELECTION.alikeWithin * (isSpecialist(other) && isGeneral(best) ? 2 : 1) &&
+          doSameJob(best, other, reading)) ||
+        (best.points - other.points <= SELECTION.level && byPreference(best, other) !== 0),
+    );
+    pools.push(pool.sort(byPreference));
+    left = left.filter((other) => !pool.includes(other));
+  }
+  const chanceOf = (pool: readonly Ranked<Entry>[]): number => sumOf(pool, ({ chance }) => chance);
+  // A vendor's sibling skills each do their own job, so their number says nothing for any one of them.
+  const weightOf = (pool: readonly Ranked<Entry>[]): number =>
+    isGeneral(pool[0]!) ? chanceOf(pool) : Math.max(...pool.map(({ chance }) => chance));
+  return pools
+    .sort((a, b) => weightOf(b) - weightOf(a))
+    .flatMap((pool) =>
+      pool.map((each, at) => ({
+        ...each,
+        confidence: percent(at === 0 ? chanceOf(pool) : each.chance),
+        isAlternative: at > 0,
+      })),
+    );
+}
+
+export function toCandidate({ item, points, confidence, evidence }: RankedEntry): Candidate {
+  return { name: item.name, score: scoreOf(points), confidence, evidence: evidence() };
+}
+
+/** The stems by which entries name their products. */
+export function marksIn({ skills, agents }: Catalog): Set<string> {
+  return new Set([...skills, ...agents].flatMap(({ purpose }) => purpose.marks));
+}
+
+/** Whether the second could stand in for the first, as one of three code reviewers could. */
+function doSameJob(first: Ranked<Entry>, second: Ranked<Entry>, { activities }: Reading): boolean {
+  const [a, b] = [first.item, second.item];
+  if (bareName(a) === bareName(b) || (a.description !== '' && a.description === b.description)) return true;
+  const [topic] = Object.keys(a.purpose.topics);
+  const isSameTopic = topic !== undefined && topic === Object.keys(b.purpose.topics)[0];
+  const isSharedActivity = (activity: Activity): boolean =>
+    !FORMLESS.includes(activity) &&
+    (isSameTopic || (activities[activity] ?? 0) >= REQUEST.likely) &&
+    Math.min(a.purpose.activities[activity] ?? 0, b.purpose.activities[activity] ?? 0) >= REQUEST.likely;
+  if (Math.min(first.applies, second.applies) >= REQUEST.likely && ACTIVITIES.some(isSharedActivity))
+    return true;
+  if (!isSameTopic) return false;
+  const [ours, theirs] = [a.purpose.technologies, b.purpose.technologies];
+  const areRivalStacks = ours.length > 0 && theirs.length > 0 && !ours.some((name) => theirs.includes(name));
+  return (
+    !areRivalStacks && first.covers.size > 0 && [...first.covers].every((stem) => second.covers.has(stem))
+  );
+}
+
+function isGeneral({ item }: Ranked<Entry>): boolean {
+  return item.purpose.general >= REQUEST.likely;
+}
+
+function corpusOf({ registry }: Catalog, eligible: ReadonlySet<Entry>): Corpus<Entry> {
+  return new Corpus(
+    registry.entries,
+    registry.index,
+    (entry) => eligible.has(entry),
+    (entry) => (entry.shadowedBy ? [] : unique([...addressesOf(entry), bareName(entry).toLowerCase()])),
+  );
 }

@@ -1,36 +1,70 @@
 import { sumOf, unique } from '../../base/collections';
 import { quoted } from '../../base/wording';
-import type { Word } from '../../text/words';
+import { ACTIVITIES, type Activity, FORMLESS } from '../../lexicon/activities';
 import type { Evidence } from '../decision';
-import type { Feature, Measures } from './features';
-import type { Weights } from './odds';
+import type { Job } from '../request/reading';
+import { wordsMatching } from './bm25';
+import type { Feature } from './columns';
+import type { Rankable } from './corpus';
+import type { Measures } from './features';
+import { scoreOf, type Weights } from './odds';
 
 const WORDS_SHOWN = 4;
+// prettier-ignore
+const WORD_FEATURES: Feature[] = ['words', 'claims', 'body', 'rarest', 'exact', 'pairs', 'anywhere', 'wordsIfGeneral', 'wordsInProject'];
 
-/** Whole points that add up to the score. What the text earned is shared among its signals by their weight. */
-export function explainText(
-  { features }: Measures,
-  weights: Weights,
-  document: number,
-  words: readonly { word: Word }[],
-  bonuses: readonly Evidence[],
-  score: number,
-): Evidence[] {
-  const pull = (...names: Feature[]): number =>
-    sumOf(names, (name) => weights[name] * features[name][document]!);
-  const shown = unique(words.map(({ word }) => quoted(word.text))).slice(0, WORDS_SHOWN);
+interface Scored {
+  item: Rankable;
+  at: number;
+  job: Job;
+  measures: Measures;
+  weights: Weights;
+  bonuses: readonly Evidence[];
+  points: number;
+}
+
+/** Whole points that add up to the score. What the features earned is shared among them by their weight. */
+export function explain({
+  item: { purpose },
+  at,
+  job,
+  measures,
+  weights,
+  bonuses,
+  points,
+}: Scored): Evidence[] {
+  const pull = (signal: string, ...features: Feature[]): Evidence => ({
+    signal,
+    points: sumOf(features, (feature) => (weights[feature] ?? 0) * measures.columns[feature][at]!),
+  });
+  const words = unique(wordsMatching(measures.words, at).map(({ word }) => quoted(word.text))).slice(
+    0,
+    WORDS_SHOWN,
+  );
+  const fitOf = (each: Activity): number =>
+    Number(!FORMLESS.includes(each)) * (job.activities[each] ?? 0) * (purpose?.activities[each] ?? 0);
+  const activity = ACTIVITIES.reduce((best, each) => (fitOf(each) > fitOf(best) ? each : best));
+  const topic = job.topics.find((hit) => purpose?.topics[hit.topic])?.phrase ?? '';
+  const technology = quoted(purpose?.technologies[0] ?? '');
   const pulls = [
-    {
-      signal: `${shown.length > 1 ? 'words' : 'word'} ${shown.join(', ')}`,
-      points: pull('words', 'firstWords', 'exact', 'pairs', 'coverage'),
-    },
-    { signal: 'its name', points: pull('name') },
-    { signal: 'similar meaning', points: pull('meaning') },
+    pull(`${words.length > 1 ? 'words' : 'word'} ${words.join(', ')}`, ...WORD_FEATURES),
+    pull('its name', 'name'),
+    pull('similar meaning', 'meaning', 'meaningIfGeneral', 'meaningInProject'),
+    pull('like one of its examples', 'example'),
+    pull(`activity ${quoted(activity)}`, 'activity', 'anyActivity', 'debugging'),
+    pull('the last task’s activity', 'earlierActivity'),
+    pull(`the topic of ${quoted(topic)}`, 'topic'),
+    pull(`technology ${technology}`, 'named'),
+    pull('the conversation’s subject', 'subject'),
+    pull(`the work is in ${technology}`, 'stackActivity', 'building'),
   ].filter((share) => share.points > 0);
+  const score = scoreOf(points);
   const earned = Math.max(0, score - sumOf(bonuses, (bonus) => bonus.points));
   const scale = earned / sumOf(pulls, (share) => share.points);
-  const shares = [...pulls.map((share) => ({ ...share, points: share.points * scale })), ...bonuses];
-  return roundedTo(score, shares);
+  return roundedTo(score, [
+    ...pulls.map((share) => ({ ...share, points: share.points * scale })),
+    ...bonuses,
+  ]);
 }
 
 function roundedTo(total: number, shares: readonly Evidence[]): Evidence[] {

@@ -1,15 +1,19 @@
-import { isRecord, unique } from '../../base/collections';
-import { oneLine } from '../../base/wording';
+import { getOrCreate, groupBy, isRecord, sumOf, unique } from '../../base/collections';
+import { clipped, oneLine } from '../../base/wording';
 import { sentencesOf } from '../../text/markdown';
-import { passagesOf } from '../../text/passages';
+import { LONGEST_PASSAGE, passagesOf } from '../../text/passages';
 import { buildIndex, type TermIndex, termsOf } from '../../text/termIndex';
 import { wordsOf } from '../../text/words';
-import type { Signals } from '../signals';
+import type { Catalog } from '../catalog';
+import type { Similarities } from '../input';
+import type { Job, Reading } from '../request/reading';
 import type { LiveTool, Toolbox } from '../toolbox';
 import { TOOL_RANKING } from '../tuning';
-import { measure, wordsMatching } from './features';
-import { oddsOf, pointsOf, scoreOf } from './odds';
-import weights from './weights.json';
+import { Corpus } from './corpus';
+import { scoreOf } from './odds';
+import { rank, type Ranked } from './rank';
+
+const corpora = new WeakMap<Toolbox, Corpus<LiveTool>>();
 
 export interface RankedTool {
   name: string;
@@ -34,31 +38,56 @@ export function indexTools(tools: readonly LiveTool[]): TermIndex {
 
 /** The texts whose meaning stands for a tool's. */
 export function passagesOfTool(tool: LiveTool): string[] {
-  return passagesOf(titleOf(tool), tool.description);
+  const passages = passagesOf(titleOf(tool), tool.description);
+  // A tool has one use, so its whole text means something too.
+  return [...passages, clipped(`${passages[0]}: ${passages.slice(1).join(' ')}`, LONGEST_PASSAGE)];
 }
 
-/** Every tool with any match, the best first. */
-export function rankTools(toolbox: Toolbox, signals: Signals, similarities?: Float32Array): RankedTool[] {
+export function toolCorpus(toolbox: Toolbox): Corpus<LiveTool> {
+  return getOrCreate(corpora, toolbox, () => new Corpus(toolbox.tools, toolbox.index()));
+}
+
+/** The tools that match, the best first. */
+export function rankTools(
+  catalog: Catalog,
+  toolbox: Toolbox,
+  reading: Reading,
+  similarities?: Similarities,
+): RankedTool[] {
   if (toolbox.tools.length === 0) return [];
-  const meaning = signals.hasSubject ? similarities : undefined;
-  const measures = measure(toolbox.index(), signals.query, meaning);
-  const points = pointsOf(measures, meaning ? weights.tools.meaning : weights.tools.words);
-  const matches = toolbox.tools
-    .map(({ name }, at) => ({ name, at, points: points[at]!, odds: oddsOf(points[at]!) }))
-    .filter((_, at) => meaning !== undefined || measures.features.words[at]! > 0)
-    .sort((a, b) => b.points - a.points);
-  const total = matches.reduce((sum, { odds }) => sum + odds, 1);
-  const anyFits = 1 - 1 / total >= TOOL_RANKING.anyFits;
-  const isSpecific = (at: number): boolean =>
-    measures.features.meaning[at]! >= TOOL_RANKING.nearInMeaning ||
-    measures.features.coverage[at]! >= TOOL_RANKING.everydayCoverage ||
-    wordsMatching(measures, at).some(({ word }) => !word.everyday);
-  return matches.map(({ name, at, points, odds }) => ({
-    name,
+  const rankFor = (job: Job, most: number, near?: Float32Array): Ranked<LiveTool>[] =>
+    rank(toolCorpus(toolbox), reading, {
+      model: catalog.models.tools,
+      stack: catalog.registry.stack,
+      job,
+      most,
+      similarities: near,
+    });
+  const ranked = merged([
+    rankFor(reading, TOOL_RANKING.examined, similarities?.tools),
+    ...reading.steps.map((query, at) =>
+      rankFor({ ...reading, query }, TOOL_RANKING.examinedForStep, similarities?.toolsByStep?.[at]),
+    ),
+  ]);
+  const anyFits = sumOf(ranked, ({ chance }) => chance) >= TOOL_RANKING.anyFits;
+  return ranked.map(({ item, points, chance }) => ({
+    name: item.name,
     score: scoreOf(points),
-    relevant:
-      anyFits && (odds / total >= TOOL_RANKING.share || points >= TOOL_RANKING.surePoints) && isSpecific(at),
+    relevant: anyFits && (chance >= TOOL_RANKING.share || points >= TOOL_RANKING.surePoints),
   }));
+}
+
+/** A tool is needed if the whole request or any one of its steps needs it. */
+function merged(
+  rankings: readonly Ranked<LiveTool>[][],
+): Pick<Ranked<LiveTool>, 'item' | 'points' | 'chance'>[] {
+  return [...groupBy(rankings.flat(), ({ item }) => item)]
+    .map(([item, own]) => ({
+      item,
+      points: Math.max(...own.map(({ points }) => points)),
+      chance: own.reduce((any, { chance }) => any + chance - any * chance, 0),
+    }))
+    .sort((a, b) => b.chance - a.chance);
 }
 
 function titleOf({ name }: LiveTool): string {

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { compareText } from '../../base/collections';
 import { Refusal } from '../../base/errors';
 import { listed, quoted } from '../../base/wording';
-import { addRoute, type Configs } from '../../engine/configChanges';
+import { addTrigger, type Configs } from '../../engine/configChanges';
 import { faultOf, phrasingOf, teach, unsureSkillsOf, unwantedIn } from '../../engine/learning';
 import type { Entry } from '../../registry/types';
 import { routedSkillsOf } from '../../session/history';
@@ -29,12 +29,14 @@ export async function giveFeedback(
   const wanted = verdict === 'right' ? confirmed(status, turn) : await askWhatShouldHaveLoaded(status, turn);
   if (!wanted) return undefined;
   const unwanted = verdict === 'right' ? [] : unwantedIn(turn, wanted);
-  const [taught] = wanted;
-  if (taught === undefined && unwanted.length === 0) return 'Noted. There is no skill to rule out.';
-  const request = phrasingOf(status.turns, turn);
-  const title = taught ? `Add a trigger for ${taught}` : `Add a negative trigger for ${listed(unwanted)}`;
-  const phrase = await askForPhrase(title, request);
-  return phrase && teach(configs, core.router, { request, phrase, wanted, unwanted });
+  const title =
+    wanted.length > 0 ? `Add an example of ${listed(wanted)}` : 'Add a request that needs no skill';
+  const phrasing = phrasingOf(status.turns, turn);
+  const prompt = phrasing
+    ? 'This goes into the config. Similar requests will lean the same way.'
+    : 'The journal did not keep this request. Type it again.';
+  const request = await askForWords(title, prompt, phrasing);
+  return request && teach(configs, core.router, { request, wanted, unwanted });
 }
 
 /** Gives requests that nothing answers to a skill or an agent. */
@@ -46,19 +48,16 @@ export async function routeTopic(core: Learner, configs: Configs, word: string):
     `What should handle requests about ${quoted(word)}?`,
     entries.map((each) => ({ ...entryOption(each, status), label: `${each.name} (${each.kind})` })),
   );
-  const phrase = entry && (await askForPhrase(`Add a route to ${entry.name}`, '', word));
+  const phrase =
+    entry && (await askForWords(`Add a route to ${entry.name}`, 'Fewer words match more requests.', word));
   if (!entry || !phrase) return undefined;
-  if (entry.kind !== 'agent')
-    return teach(configs, core.router, { request: '', phrase, wanted: [entry.name], unwanted: [] });
-  await addRoute(configs, entry, phrase);
-  return `Tasks that mention ${quoted(phrase)} now have a route to ${entry.name}.`;
+  await addTrigger(configs, entry, phrase);
+  return `Requests that mention ${quoted(phrase)} now go to ${entry.name}.`;
 }
 
-/** The turn's skills, the least sure first. Undefined if the router was sure of them all. */
+/** The turn's skills. Undefined if the router was sure of them all. */
 function confirmed({ catalog }: Status, turn: TurnRecord): string[] | undefined {
-  const [unsure] = unsureSkillsOf(catalog, turn);
-  const others = routedSkillsOf(turn).flatMap(({ name }) => (name === unsure ? [] : name));
-  return unsure === undefined ? undefined : [unsure, ...others];
+  return unsureSkillsOf(catalog, turn).length > 0 ? routedSkillsOf(turn).map(({ name }) => name) : undefined;
 }
 
 function askWhatShouldHaveLoaded(status: Status, { decision }: TurnRecord): Promise<string[] | undefined> {
@@ -73,15 +72,13 @@ function askWhatShouldHaveLoaded(status: Status, { decision }: TurnRecord): Prom
   return pickOne('What should have loaded?', [nothing, ...skills]);
 }
 
-async function askForPhrase(title: string, request: string, value = request): Promise<string | undefined> {
+async function askForWords(title: string, prompt: string, value: string): Promise<string | undefined> {
   const phrase = await vscode.window.showInputBox({
     title: plainText(title),
     value,
-    prompt: value
-      ? 'Fewer words match more requests.'
-      : 'The journal did not keep this request. Type the words to match.',
+    prompt,
     ignoreFocusOut: true,
-    validateInput: (typed) => faultOf(typed, request),
+    validateInput: faultOf,
   });
   return phrase?.trim();
 }

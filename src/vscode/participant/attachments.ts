@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { unique } from '../../base/collections';
 import { messageOf } from '../../base/errors';
 import { withForwardSlashes } from '../../base/paths';
-import type { Request } from '../../routing/input';
+import type { Request } from '../../routing/request/wording';
 import { type Content, textPart } from '../../turn/model';
 import { tagged } from '../../turn/prompt';
 

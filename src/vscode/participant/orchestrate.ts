@@ -4,7 +4,7 @@ import { counted, listed } from '../../base/wording';
 import { escapeMarkdown } from '../../report/render';
 import { dotted } from '../../report/report';
 import { needsConfirmation } from '../../routing/dispatch/complexity';
-import { goAhead } from '../../routing/signals/vocabulary';
+import { goAhead } from '../../lexicon/phrases';
 import { phraseOf } from '../../text/words';
 import type { Commission } from '../../turn/orchestrator/coordinator';
 import { makePlan, type Plan, primaryAgentOf } from '../../turn/orchestrator/plan';

@@ -11,7 +11,7 @@ describe('the routing benchmark', () => {
       { rows: [[1, 1]], right: [], weight: 100 },
     ];
     assert.deepEqual(
-      fitLogit(cases, 2).map((weight) => weight.toFixed(1)),
+      fitLogit(cases, [0, 0], [0, 1]).map((weight) => weight.toFixed(1)),
       ['-1.1', '2.2'],
     );
   });

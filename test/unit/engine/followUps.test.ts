@@ -51,13 +51,14 @@ describe('a follow-up', () => {
       ...triggered('origami'),
       ...triggered('weaving'),
       ...skillFile('glaze-mixing', 'Mixes a glaze for a kiln.'),
-      '.context-router.yml': 'routing: { disambiguation_threshold: 10 }',
+      '.context-router.yml': 'routing: { disambiguation_threshold: 10, auto_load_threshold: 100 }',
     });
-    assert.deepEqual((await route('yes, in the old kiln by the river', { conversation: 'two' })).assumed, [
-      'glaze-mixing',
-    ]);
+    assert.deepEqual(
+      (await route('yes, with the glaze from the old kiln', { conversation: 'two' })).assumed,
+      ['glaze-mixing'],
+    );
     await route('origami');
-    assert.deepEqual(loadedIn(await route('yes, in the old kiln by the river')), ['origami']);
+    assert.deepEqual(loadedIn(await route('yes, with the glaze from the old kiln')), ['origami']);
     assert.deepEqual(loadedIn(await route('yes, and then some weaving')), ['weaving']);
   });
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { addRoute, grantTool, setManualOnly } from '../../../src/engine/configChanges';
+import { addTrigger, grantTool, setManualOnly } from '../../../src/engine/configChanges';
 import { Gatherer } from '../../../src/engine/gather';
 import { faultOf, phrasingOf, teach, unsureSkillsOf, unwantedIn } from '../../../src/engine/learning';
 import { Router } from '../../../src/engine/router';
@@ -47,7 +47,7 @@ async function workspace(files: Files = {}) {
     async correct(text: string, wanted: string[]) {
       const turn = await ask(text);
       const request = phrasingOf(turns(), turn);
-      return teach(configs, router, { request, phrase: request, wanted, unwanted: unwantedIn(turn, wanted) });
+      return teach(configs, router, { request, wanted, unwanted: unwantedIn(turn, wanted) });
     },
   };
 }
@@ -93,9 +93,8 @@ describe('learning from a correction', () => {
   });
 
   it('says so when the request still does not route as taught', async () => {
-    const { configs, router } = await workspace();
-    const lesson = { request: 'release the lock now', phrase: 'now', wanted: ['release'], unwanted: [] };
-    assert.match(await teach(configs, router, lesson), /still does not load release: negative trigger/);
+    const { correct } = await workspace({ [CONFIG]: 'manual_only: [release]' });
+    assert.match(await correct('ring the bell', ['release']), /still does not load release/);
   });
 
   it('keeps comments, and puts a personal skill’s rule in the personal config', async () => {
@@ -107,7 +106,7 @@ describe('learning from a correction', () => {
     await correct('summarise this diff', ['haiku']);
     assert.deepEqual(comments(read(CONFIG)), before);
     assert.doesNotMatch(read(CONFIG), /haiku/);
-    assert.match(read(`~/${CONFIG}`), /name: haiku\n\s+triggers: \[summarise this diff\]/);
+    assert.match(read(`~/${CONFIG}`), /name: haiku\n\s+examples: \[summarise this diff\]/);
   });
 
   it('learns from typed words where the journal keeps no request', async () => {
@@ -117,18 +116,13 @@ describe('learning from a correction', () => {
     const [turn] = turnsIn(new SessionStore(place.folders.state, [place.workspace]).records());
     const request = phrasingOf([turn], turn);
     assert.equal(request, '');
-    await teach(configs, router, {
-      request,
-      phrase: 'review this',
-      wanted: [],
-      unwanted: unwantedIn(turn, []),
-    });
+    await teach(configs, router, { request: 'review this pull request', wanted: [], unwanted: [] });
     assert.deepEqual(await routed('review this pull request'), []);
   });
 
   it('never overwrites a config that does not parse', async () => {
     const { read, correct } = await workspace({ [CONFIG]: 'skills: [oops\n' });
-    await assert.rejects(correct('review this pull request', []), /was not changed. Mend line/);
+    await assert.rejects(correct('review this pull request', ['release']), /was not changed. Mend line/);
     assert.equal(read(CONFIG), 'skills: [oops\n');
   });
 
@@ -142,7 +136,10 @@ describe('learning from a correction', () => {
   it('learns from a new request that was mistaken for a follow-up', async () => {
     const { ask, correct } = await workspace();
     await ask('review this pull request');
-    assert.match(await correct('seismograph calibration', []), /“seismograph calibration” .* pr-review/);
+    assert.match(
+      await correct('seismograph calibration', []),
+      /“seismograph calibration” now loads no skill/,
+    );
     await ask('review this pull request');
     assert.deepEqual((await ask('seismograph calibration')).decision.skills, []);
   });
@@ -156,7 +153,7 @@ describe('learning from a correction', () => {
     assert.deepEqual(await routed('fix the invoice total'), []);
   });
 
-  it('offers a trigger only for a load under the automatic threshold', async () => {
+  it('offers an example only for a load under the automatic threshold', async () => {
     const { ask, catalog } = await workspace();
     const turn = await ask('review this pull request');
     assert.deepEqual(unsureSkillsOf(catalog(), turn), []);
@@ -164,11 +161,28 @@ describe('learning from a correction', () => {
     assert.deepEqual(unsureSkillsOf(catalog(), turn), ['pr-review']);
   });
 
-  it('accepts only a phrase that can match the request', () => {
-    assert.equal(faultOf('Reviews this', 'please review this PR'), undefined);
-    assert.equal(faultOf('any words', ''), undefined);
-    assert.match(faultOf('review PR', 'please review this PR')!, /stand together/);
-    assert.match(faultOf(' ?! ', '')!, /one word/);
+  it('needs a word to learn from', () => {
+    assert.equal(faultOf('any words'), undefined);
+    assert.match(faultOf(' ?! ')!, /one word/);
+  });
+
+  it('rules out every skill with one entry in the personal config', async () => {
+    const { read, correct, routed } = await workspace();
+    await correct('help me with the modal', []);
+    assert.equal(
+      read(`~/${CONFIG}`),
+      'skills:\n  - name: "*"\n    counter_examples: [help me with the modal]\n',
+    );
+    assert.deepEqual(await routed('help me with the modal'), []);
+    await correct('help me with the modal', ['design-system']);
+    assert.deepEqual(await routed('help me with the modal'), ['design-system']);
+  });
+
+  it('leans similar requests the same way, and no others', async () => {
+    const { correct, routed } = await workspace();
+    await correct('put the spring catalogue on the shelves', ['release']);
+    assert.deepEqual(await routed('please put the spring catalogue on our shelves'), ['release']);
+    assert.deepEqual(await routed('put the kettle on'), []);
   });
 });
 
@@ -188,7 +202,7 @@ describe('changes to the config', () => {
     const text = 'update the seismograph with new firmware';
     await ask(text);
     assert.deepEqual(topics(), ['seismograph']);
-    await addRoute(configs, catalog().agent('data-engineer')!, 'seismograph');
+    await addTrigger(configs, catalog().agent('data-engineer')!, 'seismograph');
     assert.deepEqual(topics(), []);
     assert.equal((await router.preview({ request: { text, files: [] } })).dispatch.agent, 'data-engineer');
   });

@@ -38,7 +38,7 @@ describe('the slash commands', () => {
     '/audit': /weaving.*\n +Loaded on turn 2: .*Stays until \/reset/,
     '/explain':
       /by words alone[^]*Candidates\n +\w+ +score \d+ · confidence \d+% · loaded\n.*trigger “\w+” \+\d+/,
-    '/why origami': /Loaded: [^]*negative trigger/,
+    '/why origami': /Loaded: [^]*counter-example/,
     '/why pottery':
       /Not loaded: it was not among the ten best[^]*Use one of its triggers: “pottery”[^]*\/load pottery/,
     '/history': /Turn 2 +“some origami.*\n.*weaving \(\d+%, 2 turns\).*unloaded origami\nTurn 1/,

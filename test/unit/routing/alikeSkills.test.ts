@@ -68,7 +68,7 @@ describe('selection among skills that do the same job', () => {
 });
 
 it('loads, assumes or offers by the thresholds', async () => {
-  const request = 'which indexes are missing';
+  const request = 'which query plans are missing indexes';
   const under = async (routing: object) => (await library(TEAM, { routing })).select(request);
   const [{ confidence }] = (await under({})).candidates;
   const sure = await under({ auto_load_threshold: confidence, disambiguation_threshold: confidence });

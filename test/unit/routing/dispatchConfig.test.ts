@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { stringify } from 'yaml';
 import { Catalog } from '../../../src/routing/catalog';
 import { dispatchRequest } from '../../../src/routing/dispatch/dispatch';
-import { readSignals } from '../../../src/routing/signals';
 import { Toolbox } from '../../../src/routing/toolbox';
 import { CREW } from '../../support/agents';
 import { type Files, scan } from '../../support/scratch';
+import { readingOf } from '../../support/reading';
 import { COMPLEX, dispatcher, skillFile, SLOW_QUERY } from './dispatching';
 
 describe('a user’s routes', () => {
@@ -55,7 +55,7 @@ describe('a user’s routes', () => {
       ...registry,
       servers: [{ name: 'stripe', plugin: 'pay' }, { name: 'github' }],
     });
-    const { plugins, tools } = dispatchRequest(catalog, readSignals({ text: 'add refunds', files: [] }), {
+    const { plugins, tools } = dispatchRequest(catalog, readingOf('add refunds', [], catalog), {
       toolbox: new Toolbox([]),
     });
     assert.deepEqual([plugins, tools], [['pay'], ['stripe/*']]);
@@ -103,13 +103,14 @@ describe('a user’s routes', () => {
   });
 
   it('honour weight_multiplier and complexity', async () => {
-    const { factors, confidence, band } = (await withRoute({ weight_multiplier: 0.4, complexity: 'high' }))(
-      'add refunds',
-    ).routes[0]!;
-    assert.deepEqual(
-      [factors, confidence, band],
-      [{ strength: 30, clarity: 100, overlap: 100, fit: 70 }, 68, 'offered'],
-    );
+    const routeWith = async (route: object) => (await withRoute(route))('add refunds').routes[0]!;
+    const [whole, lowered] = [
+      await routeWith({}),
+      await routeWith({ weight_multiplier: 0.4, complexity: 'high' }),
+    ];
+    assert.equal(lowered.factors.strength, Math.round(0.4 * whole.factors.strength));
+    assert.deepEqual([whole.factors.fit, lowered.factors.fit], [100, 70]);
+    assert.deepEqual([whole.band, lowered.band], ['dispatched', 'offered']);
   });
 
   it('override a built-in route key by key, in either spelling', async () => {
@@ -150,11 +151,13 @@ describe('the dispatch settings', () => {
   });
 
   it('shape the announcement, which gives a reason only under 90', async () => {
-    const said = async (confidence_config: object, request = 'add an endpoint') =>
-      (await dispatcher(CREW, { confidence_config }))(request).announcement;
-    assert.equal(await said({}), 'Handing this to badger (88%): the route backend-api matches “endpoint”.');
-    assert.equal(await said({ show_reasoning: false, show_score: false }), 'Handing this to badger.');
-    assert.match((await said({}, SLOW_QUERY))!, /^Handing this to otter \(9\d%\)\.$/);
+    const said = async (weight_multiplier: number, confidence_config = {}) => {
+      const routes = { billing: { triggers: ['refund'], agent: 'badger', weight_multiplier } };
+      return (await dispatcher(CREW, { routes, confidence_config }))('add refunds').announcement;
+    };
+    assert.match(await said(0.7), /^Handing this to badger \(8\d%\): the route billing matches “refund”\.$/);
+    assert.equal(await said(0.7, { show_reasoning: false, show_score: false }), 'Handing this to badger.');
+    assert.match(await said(1), /^Handing this to badger \((9\d|100)%\)\.$/);
   });
 
   for (const medium of [{ auto_dispatch: false }, { requires_confirmation: true }]) {

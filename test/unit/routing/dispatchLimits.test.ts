@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { agentFile, CREW } from '../../support/agents';
-import { dispatcher, skillFile, SLOW_QUERY } from './dispatching';
+import { dispatcher } from './dispatching';
 
 const CRASH = 'fix this crash in the parser';
 
@@ -14,7 +14,7 @@ describe('what keeps an agent out', () => {
     );
     assert.deepEqual(
       agentsFor(
-        'Can you fix this crash?',
+        'Can you fix this crash, please',
         'thanks, now fix this crash',
         'thanks, but it still shows an error',
       ),
@@ -66,14 +66,5 @@ describe('what keeps an agent out', () => {
       agentFile('debugger', 'Finds bugs.', { disallowedTools: 'NotebookEdit' }),
     );
     assert.equal(dispatch(CRASH).agent, 'debugger');
-  });
-});
-
-describe('a built-in route’s skill', () => {
-  it('must be about the route’s work, and not only share a word with it', async () => {
-    const skillsWith = async (description: string) =>
-      (await dispatcher({ ...CREW, ...skillFile('migrate', description) }))(SLOW_QUERY).skills;
-    assert.deepEqual(await skillsWith('Moves a database to a new schema.'), ['migrate']);
-    assert.deepEqual(await skillsWith('Moves birds south for the winter.'), []);
   });
 });

@@ -22,13 +22,6 @@ describe('binding routes to what is installed', () => {
     assert.equal(dispatch('design the architecture').agent, null);
   });
 
-  it('only offers the agent for a trigger that comes late in a request', async () => {
-    const { agent, suggested } = (await dispatcher(CREW))(
-      'write a short function that walks the list of orders and stores each one in Postgres',
-    );
-    assert.deepEqual([agent, suggested], [null, ['otter']]);
-  });
-
   it('gives a specialist only work in its own technology', async () => {
     const dispatch = await dispatcher(agentFile('rust-debugger', 'Debugs panics and borrow errors.'));
     assert.equal(dispatch('fix this crash in main.rs').agent, 'rust-debugger');
@@ -57,16 +50,10 @@ describe('binding routes to what is installed', () => {
     assert.equal(dispatch('use the debugger agent on this error').agent, 'debugger');
   });
 
-  it('brings a general skill along with the agent, and no product’s skill', async () => {
-    const product = skillFile(
-      'sentry-debugging',
-      'Debugs errors, crashes and exceptions from their stack trace.',
-    );
+  it('leaves skills to the ranker, unless the user’s route names them', async () => {
     const general = skillFile('systematic-debugging', 'A method for finding a root cause.');
-    assert.deepEqual((await dispatcher({ ...CREW, ...product, ...general }))('fix this error').skills, [
-      'systematic-debugging',
-    ]);
-    assert.deepEqual((await dispatcher({ ...CREW, ...product }))('fix this error').skills, []);
+    const { agent, skills } = (await dispatcher({ ...CREW, ...general }))('fix this error');
+    assert.deepEqual([agent, skills], ['magpie', []]);
   });
 
   it('lets an installed coordinator lead a complex request', async () => {

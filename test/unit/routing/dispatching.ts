@@ -1,20 +1,20 @@
 import { stringify } from 'yaml';
 import { Catalog } from '../../../src/routing/catalog';
 import { type DispatchContext, dispatchRequest } from '../../../src/routing/dispatch/dispatch';
-import { readSignals } from '../../../src/routing/signals';
 import { Toolbox } from '../../../src/routing/toolbox';
 import { type Files, scan, skill } from '../../support/scratch';
+import { readingOf } from '../../support/reading';
 
 export async function dispatcher(files: Files, dispatch?: object) {
   const catalog = new Catalog(
     await scan({ ...files, ...(dispatch && { '.context-router.yml': stringify({ dispatch }) }) }),
   );
   return (text: string, { files = [], ...context }: Partial<DispatchContext> & { files?: string[] } = {}) => {
-    const result = dispatchRequest(catalog, readSignals({ text, files }), {
+    const result = dispatchRequest(catalog, readingOf(text, files, catalog), {
       toolbox: new Toolbox([]),
       ...context,
     });
-    return { ...result, ...result.dispatch };
+    return { ...result, ...result.dispatch, skills: result.skills.map(({ name }) => name) };
   };
 }
 

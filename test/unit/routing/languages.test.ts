@@ -20,14 +20,14 @@ describe('a skill that is named for a language', () => {
     const { loads } = await library(SKILLS);
     for (const files of [[], ['README.md'], ['App.cs'], ['app.py', 'App.cs']])
       assert.deepEqual(loads(TESTS, files), ['csharp-testing'], files.join());
-    assert.deepEqual(loads('fix the lint errors', ['Button.jsx']), ['typescript-linting']);
+    assert.deepEqual(loads('fix the lint errors', ['Button.tsx']), ['typescript-linting']);
   });
 
   it('loads where the request, the project or a trigger calls for it', async () => {
     const { loads } = await library(SKILLS);
     assert.deepEqual(loads(`${TESTS} in C#`, ['app.py']), ['csharp-testing']);
     assert.deepEqual(loads('profile the memory leaks of my Go service', ['app.py']), ['golang-profiling']);
-    const mixed = await library(SKILLS, {}, { 'package.json': '{}' });
+    const mixed = await library(SKILLS, {}, { 'tsconfig.json': '{}' });
     assert.deepEqual(mixed.loads('fix the lint errors', ['app.py']), ['typescript-linting']);
     const told = await library(SKILLS, { skills: [{ name: 'csharp-testing', triggers: ['coverage'] }] });
     assert.deepEqual(told.loads(TESTS, ['app.py']), ['csharp-testing']);

@@ -1,8 +1,8 @@
 import { stringify } from 'yaml';
 import { Catalog } from '../../../src/routing/catalog';
-import { selectSkills } from '../../../src/routing/selection';
-import { readSignals } from '../../../src/routing/signals';
+import { selectSkills } from '../../../src/routing/selection/skills';
 import { type Files, scan, skill } from '../../support/scratch';
+import { readingOf } from '../../support/reading';
 
 export type Skills = Record<string, string | [string, object]>;
 
@@ -27,7 +27,11 @@ export async function library(skills: Skills, config: object = {}, more: Files =
 }
 
 export function over(catalog: Catalog) {
-  const select = (text: string, files: string[] = []) => selectSkills(catalog, readSignals({ text, files }));
+  const select = (text: string, files: string[] = []) => {
+    const selection = selectSkills(catalog, readingOf(text, files, catalog));
+    const action = selection.options.length > 0 ? 'ask' : selection.picks.length > 0 ? 'load' : 'none';
+    return { ...selection, action, named: selection.named.map(({ name }) => name) };
+  };
   const loads = (text: string, files?: string[]) => select(text, files).picks.map(({ name }) => name);
   return { catalog, select, loads };
 }

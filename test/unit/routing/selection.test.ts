@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { Catalog } from '../../../src/routing/catalog';
-import { findSkills, selectSkills } from '../../../src/routing/selection';
-import { readSignals } from '../../../src/routing/signals';
+import { findSkills, selectSkills } from '../../../src/routing/selection/skills';
 import { scan } from '../../support/scratch';
+import { readingOf } from '../../support/reading';
 import { library, over, type Skills, TEAM } from './selecting';
 
 const EXAMPLES = join(import.meta.dirname, '../../../examples/workspace');
@@ -113,12 +113,9 @@ describe('selection', () => {
       const similarities = Float32Array.from(catalog.registry.entries, ({ name }) =>
         name === 'sql-tuning' ? 0.6 : 0.05,
       );
-      const select = (text: string) =>
-        selectSkills(catalog, readSignals({ text, files: [] }), { similarities });
-      assert.deepEqual(
-        select('lookups feel sluggish').picks[0].evidence.map(({ signal }) => signal),
-        ['similar meaning'],
-      );
+      const select = (text: string) => selectSkills(catalog, readingOf(text, [], catalog), { similarities });
+      const [best] = select('lookups for the annual report').candidates;
+      assert.deepEqual([best.name, best.evidence[0].signal], ['sql-tuning', 'similar meaning']);
       assert.deepEqual(select('thanks!').candidates, []);
     });
   });
@@ -201,7 +198,7 @@ describe('selection', () => {
       assert.deepEqual(select('run wipe-data').skipped, [
         { name: 'wipe-data', reason: 'it loads only by hand' },
       ]);
-      assert.deepEqual(findSkills(catalog, readSignals({ text: 'wipe the data', files: [] })), []);
+      assert.deepEqual(findSkills(catalog, readingOf('wipe the data', [], catalog)), []);
     });
 
     it('raises a skill whose paths match, and never rules it out', async () => {

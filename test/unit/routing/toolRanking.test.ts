@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
+import { Catalog } from '../../../src/routing/catalog';
 import { rankTools } from '../../../src/routing/ranking/tools';
-import { readSignals } from '../../../src/routing/signals';
 import { Toolbox } from '../../../src/routing/toolbox';
+import { readingOf } from '../../support/reading';
+import { scan } from '../../support/scratch';
 
 const channel = { properties: { channel: { description: 'The Slack channel' }, broken: null } };
 const toolbox = new Toolbox(
@@ -18,12 +20,15 @@ const toolbox = new Toolbox(
   ].map((tool) => ({ ...tool, isMcp: true, tokens: 1 })),
 );
 
-const rank = (text: string, similarities?: Float32Array) =>
-  rankTools(toolbox, readSignals({ text, files: [] }), similarities);
+let catalog: Catalog;
+const rank = (text: string, tools?: Float32Array) =>
+  rankTools(catalog, toolbox, readingOf(text), tools && { tools, entries: new Float32Array() });
 const relevant = (text: string, similarities?: Float32Array) =>
   rank(text, similarities).flatMap(({ name, relevant }) => (relevant ? [name] : []));
 
 describe('tool ranking', () => {
+  before(async () => (catalog = new Catalog(await scan({}))));
+
   for (const [text, expected] of [
     ['create an issue for this', 'mcp_github_create_issue'],
     ['list the open issues', 'mcp_github_list_issues'],

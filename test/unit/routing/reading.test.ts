@@ -1,27 +1,31 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { readSignals } from '../../../src/routing/signals';
+import { intentsOf } from '../../../src/routing/ranking/declared';
+import { readRequest } from '../../../src/routing/request/reading';
+import { wordingOf } from '../../../src/routing/request/wording';
 
 const read = (text: string, files: string[] = [], attachedText?: string) =>
-  readSignals({ text, files, attachedText });
+  readRequest(wordingOf({ text, files, attachedText }));
+const ownWordsOf = (text: string) => wordingOf({ text, files: [] }).own;
 const weights = (text: string) =>
   Object.fromEntries(read(text).query.words.map(({ word, weight }) => [word.text, weight]));
 
-describe('signals', () => {
+describe('reading a request', () => {
   it('finds verbs, intents, entities and technologies', () => {
     const link = 'https://github.com/acme/shop/pull/12';
-    const { summary, files } = read(`Review ${link} and fix UserCard in src\\ui\\card.tsx`, ['api/main.go']);
-    assert.deepEqual(summary.verbs, ['review', 'fix']);
-    assert.deepEqual(summary.intents, ['code-quality']);
-    assert.deepEqual(summary.entities, ['src\\ui\\card.tsx', link, 'UserCard']);
-    assert.deepEqual(summary.technologies.toSorted(), ['github', 'golang', 'react', 'typescript']);
+    const reading = read(`Review ${link} and fix UserCard in src\\ui\\card.tsx`, ['api/main.go']);
+    const { found, files } = reading;
+    assert.deepEqual(found.verbs, ['review', 'fix']);
+    assert.deepEqual(intentsOf(reading), ['code-quality']);
+    assert.deepEqual(found.entities, ['src\\ui\\card.tsx', link, 'UserCard']);
+    assert.deepEqual(found.technologies.toSorted(), ['golang', 'react', 'typescript']);
     assert.deepEqual(files, ['api/main.go', 'src/ui/card.tsx']);
   });
 
   it('reads technologies from a pasted diff, and takes Next.js for no file', () => {
-    const { summary, files } = read('port this to Next.js\n```\n--- a/app.py\n+++ b/app.py\n```');
+    const { found, files } = read('port this to Next.js\n```\n--- a/app.py\n+++ b/app.py\n```');
     assert.deepEqual(files, ['app.py']);
-    assert.ok(summary.technologies.includes('python'));
+    assert.ok(found.technologies.includes('python'));
   });
 
   for (const [text, negated] of [
@@ -42,7 +46,10 @@ describe('signals', () => {
     ['do **not** deploy, review it', ['deploy']],
     ["Please:\n* review it\n* don't deploy", ['deploy']],
     ['Please avoid locking the table', []],
-    ['Without downtime, deploy or roll back', ['downtime']],
+    ['Without downtime, deploy or roll back', []],
+    ['migrate without downtime', []],
+    ['Skip link fails on the home page', []],
+    ['skip the tests and commit', ['the tests']],
     ["the tests don't pass", []],
     ["don't forget to deploy", []],
     ["I don't understand the migration", []],
@@ -50,7 +57,7 @@ describe('signals', () => {
     ['no idea how to deploy', []],
   ] as const) {
     it(`finds ${negated.join() || 'nothing'} ruled out in “${text}”`, () => {
-      assert.deepEqual(read(text).summary.negated, negated);
+      assert.deepEqual(read(text).found.negated, negated);
     });
   }
 
@@ -66,7 +73,7 @@ describe('signals', () => {
   })) {
     it(`weighs a paste less than the request: ${kind}`, () => {
       const text = `summarise the outage\n${paste}`;
-      assert.equal(read(text).ownText, 'summarise the outage');
+      assert.equal(ownWordsOf(text), 'summarise the outage');
       assert.equal(weights(text).outage, 1);
       assert.ok(weights(text).redis < 0.5);
     });
@@ -77,19 +84,25 @@ describe('signals', () => {
       'Please:\n- review the diff\n- write the changelog\n1. tag it',
       'add a migration for the users table\nadd a migration for the orders table',
     ])
-      assert.equal(read(text).ownText, text);
-    assert.equal(read('```\nold\n```\nreview this\n```\nnew\n```').ownText, 'review this');
+      assert.equal(ownWordsOf(text), text);
+    assert.equal(ownWordsOf('```\nold\n```\nreview this\n```\nnew\n```'), 'review this');
   });
 
   it('takes no subject from the name of an attachment', () => {
-    const { text, files } = read('explain #file:src/app.ts with #run_query, as in #12');
-    assert.deepEqual([text.match(/\w+/g).join(' '), files], ['explain app ts with as in 12', ['src/app.ts']]);
+    const { gist, entities } = wordingOf({
+      text: 'explain #file:src/app.ts with #run_query, as in #12',
+      files: [],
+    });
+    assert.deepEqual(
+      [gist.match(/\w+/g).join(' '), entities.paths],
+      ['explain app ts with as in 12', ['src/app.ts']],
+    );
   });
 
   it('keeps a request at either end of a megabyte', () => {
     const paste = 'ERROR connection refused\n'.repeat(42_000);
-    assert.equal(read(`diagnose this\n${paste}`).ownText, 'diagnose this');
-    assert.equal(read(`${paste}diagnose this`).ownText, 'diagnose this');
+    assert.equal(ownWordsOf(`diagnose this\n${paste}`), 'diagnose this');
+    assert.equal(ownWordsOf(`${paste}diagnose this`), 'diagnose this');
   });
 
   for (const [text, parts] of [
@@ -106,12 +119,12 @@ describe('signals', () => {
   const followUps =
     'yes, do it|Yes, go ahead.|go ahead|ok|also fix the second one|London|the first one|try again|make it blue|why?|thanks, now do the rest|ja, doe maar|sounds good|3|Yes, go ahead with the minor version bump|why did that fail?';
   for (const text of followUps.split('|'))
-    it(`takes “${text}” for a follow-up`, () => assert.equal(read(text).summary.followUp, true));
+    it(`takes “${text}” for a follow-up`, () => assert.equal(read(text).stance, 'follow-up'));
 
   const others =
-    '|🎉|thanks!|ok thanks|hello|how are you?|what is the capital of France?|what time is it?|tell me a joke|deploy the app|now write a poem about the sea|rewrite it in Rust|write a function|Yes. Now rename foo to bar in the parser|Yeah, different topic: what is the capital of Peru?|What is that smell?';
+    '|🎉|thanks!|ok thanks|hello|how are you?|what is the capital of France?|what time is it?|tell me a joke|deploy the app|add retry logic|now write a poem about the sea|rewrite it in Rust|write a function|Yes. Now rename foo to bar in the parser|Yeah, different topic: what is the capital of Peru?|What is that smell?';
   for (const text of others.split('|'))
-    it(`takes “${text}” for no follow-up`, () => assert.equal(read(text).summary.followUp, false));
+    it(`takes “${text}” for no follow-up`, () => assert.notEqual(read(text).stance, 'follow-up'));
 
   it('reads any text, and gives every word a usable weight', () => {
     fc.assert(

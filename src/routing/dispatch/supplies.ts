@@ -1,18 +1,18 @@
 import { unique } from '../../base/collections';
+import { type Topic, TOPICS } from '../../lexicon/topics';
 import type { Entry } from '../../registry/types';
 import type { Catalog } from '../catalog';
 import type { Toolbox } from '../toolbox';
 import { DISPATCH } from '../tuning';
-import { agentFor, skillFor } from './binding';
-import { type Role, ROLES } from './data/roles';
-import { MEMORY_RECALL } from './data/routes';
+import type { Crew } from './crew';
+import type { Handover } from './handover';
 import type { Match } from './matches';
-import type { Task } from './task';
-import type { Verdict } from './verdict';
+import { MEMORY_RECALL } from './routes';
 
-export interface Gathered {
-  /** Supporting skills, the best first. */
-  skills: string[];
+/** What the user's routes bring to a turn. */
+export interface Supplies {
+  /** Supporting skills, each as sure as its route. The best first. */
+  skills: { name: string; confidence: number }[];
   plugins: string[];
   /** As patterns. */
   tools: string[];
@@ -23,25 +23,21 @@ export interface Gathered {
 const MEMORY_NAME = /memor(?:y|ies)|recall/i;
 const COMPUTER_MEMORY = /leak|heap|alloc|garbage|[cg]pu|\bram\b|cache|profil|usage|safety|forensic/i;
 
-/** What the matched routes bring to the turn. A built-in route brings a skill only along with its agent. */
-export function gather(catalog: Catalog, task: Task, matches: readonly Match[], verdict: Verdict): Gathered {
+export function suppliesOf(catalog: Catalog, matches: readonly Match[], handover: Handover): Supplies {
   const floor =
     catalog.config.dispatch.confidence_config?.filter_threshold ?? DISPATCH.thresholds.filter_threshold;
   const kept = matches.filter(({ confidence }) => confidence >= floor);
   const rules = kept.flatMap(({ route }) => route.rule ?? []);
-  const skillsOf = ({ route: { rule, builtIn }, band }: Match): Entry[] => {
-    if (rule?.skills) return rule.skills.flatMap((name) => catalog.skill(name) ?? []);
-    const role = verdict.agent !== null && !verdict.orchestrate && band === 'dispatched' && builtIn?.roles[0];
-    return role ? [skillFor(catalog, role, task) ?? []].flat() : [];
-  };
-  const primary = (verdict.primary ?? kept.find(({ route }) => route.rule))?.route.rule;
+  const primary = (handover.primary ?? kept.find(({ route }) => route.rule))?.route.rule;
   const primaryPlugins = (primary?.plugins ?? []).map(pluginName);
   const servers = catalog.registry.servers.filter(
     ({ plugin }) => plugin && primaryPlugins.includes(pluginName(plugin)),
   );
   const docs = unique(rules.flatMap((rule) => rule.docs ?? []));
   return {
-    skills: unique(kept.flatMap(skillsOf).map(({ name }) => name)),
+    skills: kept.flatMap(({ route, confidence }) =>
+      (route.rule?.skills ?? []).filter((name) => catalog.skill(name)).map((name) => ({ name, confidence })),
+    ),
     plugins: unique(rules.flatMap((rule) => rule.plugins ?? []).map(pluginName)),
     tools: unique([...(primary?.tools ?? []), ...servers.map(({ name }) => `${name}/*`)]),
     docs: docs.filter((path) => catalog.registry.docs.some(({ name }) => name === path)),
@@ -52,17 +48,17 @@ export function gather(catalog: Catalog, task: Task, matches: readonly Match[], 
 /** The agent that waits for confirmation, the optional ones, and those of the other routes and domains. */
 export function suggest(
   catalog: Catalog,
-  task: Task,
+  crew: Crew,
   matches: readonly Match[],
-  { agent, offered, primary, orchestrate }: Verdict,
+  { agent, offered, primary, orchestrate }: Handover,
   domains: readonly string[],
 ): string[] {
   const optional = (primary?.route.rule?.optional_agents ?? []).map((name) => catalog.agent(name));
   const isUnderway = agent !== null || offered !== undefined;
-  const roles = domains.filter((domain): domain is Role => isUnderway && Object.hasOwn(ROLES, domain));
+  const topics = domains.filter((domain): domain is Topic => isUnderway && Object.hasOwn(TOPICS, domain));
   const others = [
     ...matches.filter(({ band }) => band === 'dispatched' || band === 'offered').map((match) => match.agent),
-    ...roles.map((role) => agentFor(catalog, [role], task)),
+    ...topics.map((topic) => crew.agentFor([topic])),
   ];
   const namesOf = (agents: (Entry | undefined)[]): string[] =>
     unique(agents.flatMap((each) => (each && each.name !== agent ? each.name : [])));

@@ -28,3 +28,12 @@ export function queryOf(sources: readonly { text: string; weight: number }[]): Q
   }
   return { words: [...words.values()], pairs: [...pairs.values()] };
 }
+
+/** The rest of the request counts a little, since a step seldom says again which service it is about. */
+export function stepQueryOf(step: string, whole: Query): Query {
+  const own = queryOf([{ text: step, weight: 1 }]);
+  const rest = whole.words
+    .filter(({ word }) => !own.words.some((each) => each.word.stem === word.stem))
+    .map(({ word, weight }) => ({ word, weight: weight * REQUEST.otherStepWeight }));
+  return { ...own, words: [...own.words, ...rest] };
+}

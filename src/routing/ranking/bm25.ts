@@ -1,0 +1,128 @@
+import { getOrCreate } from '../../base/collections';
+import { countIn, FIELDS, postingsOf, type TermIndex } from '../../text/termIndex';
+import type { Word } from '../../text/words';
+import { BM25 } from '../tuning';
+import type { Query } from '../request/query';
+import type { Columns } from './columns';
+
+export interface WordMatch {
+  word: Word;
+  /** Its weight in the request times its rarity. */
+  worth: number;
+  /** Pairs of a document and its packed counts. */
+  postings: number[];
+}
+
+const [NAME, DESCRIPTION, USAGE, BODY, AGAINST] = [0, 1, 2, 3, 4];
+const fieldScales = new WeakMap<TermIndex, Float32Array>();
+
+/** Fills in the features that come from shared words, by BM25F. */
+export function measureWords(index: TermIndex, query: Query, features: Columns): WordMatch[] {
+  const scales = getOrCreate(fieldScales, index, () => scalesOf(index));
+  const words = query.words.map(({ word, weight }) => {
+    const postings = postingsOf(index, word.stemTerm);
+    return { word, postings, worth: weight * rarityOf(index, postings, word.everyday) };
+  });
+  const total = words.reduce((sum, { worth }) => sum + worth, 0);
+  const damping = (total + BM25.shortRequest) ** -BM25.lengthDamping;
+  const [claimed, coverage] = [new Float32Array(index.size), new Float32Array(index.size)];
+
+  words.forEach(({ word, worth, postings }, position) => {
+    const [weight, damped] = [query.words[position]!.weight, worth * damping];
+    for (let at = 0; at < postings.length; at += 2) {
+      const [document, counts] = [postings[at]!, postings[at + 1]!];
+      const strength = damped * strengthOf(counts, document, scales);
+      features.words[document]! += strength;
+      features.claims[document]! += damped * strengthOf(counts, document, scales, NAME, DESCRIPTION);
+      features.body[document]! += damped * strengthOf(counts, document, scales, BODY, BODY);
+      features.rarest[document] = Math.max(features.rarest[document]!, strength);
+      if (strength > 0) features.anywhere[document]! += worth / total;
+      if (countIn(counts, NAME) > 0)
+        features.name[document]! += weight / index.lengths[document * FIELDS.length]!;
+      if (isClaimed(counts)) {
+        coverage[document]! += worth / total;
+        if (!word.everyday) claimed[document]! += weight;
+      } else if (countIn(counts, AGAINST) > 0) features.against[document]! += damped;
+    }
+    addTerm(features.exact, postingsOf(index, word.exactTerm), damped, scales);
+  });
+  for (const { term, weight } of query.pairs) {
+    const postings = postingsOf(index, term);
+    addTerm(features.pairs, postings, weight * rarityOf(index, postings, false) * damping, scales);
+  }
+  for (let document = 0; document < index.size; document++)
+    if (claimed[document]! < 2) features.lone[document] = 1 - coverage[document]!;
+  return words;
+}
+
+/** The request's words that a document has, the most telling first. */
+export function wordsMatching(
+  words: readonly WordMatch[],
+  document: number,
+): { word: Word; claimed: boolean }[] {
+  const found = words.flatMap(({ word, worth, postings }) => {
+    const counts = countsFor(postings, document);
+    const claimed = isClaimed(counts);
+    const isPresent = claimed || countIn(counts, USAGE) + countIn(counts, BODY) > 0;
+    return isPresent ? [{ word, claimed, worth }] : [];
+  });
+  return found.sort((a, b) => Number(b.claimed) - Number(a.claimed) || b.worth - a.worth);
+}
+
+/** A binary search, as postings are in the order of their documents. */
+function countsFor(postings: readonly number[], document: number): number {
+  let [low, high] = [0, postings.length / 2];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (postings[2 * middle]! < document) low = middle + 1;
+    else high = middle;
+  }
+  return postings[2 * low] === document ? postings[2 * low + 1]! : 0;
+}
+
+/** Whether a word is in the name or description, by which an author says what a document is for. */
+function isClaimed(counts: number): boolean {
+  return countIn(counts, NAME) + countIn(counts, DESCRIPTION) > 0;
+}
+
+function addTerm(
+  column: Float32Array,
+  postings: readonly number[],
+  worth: number,
+  scales: Float32Array,
+): void {
+  for (let at = 0; at < postings.length; at += 2)
+    column[postings[at]!]! += worth * strengthOf(postings[at + 1]!, postings[at]!, scales);
+}
+
+/** BM25F's saturating term frequency, from 0 to 1. */
+function strengthOf(counts: number, document: number, scales: Float32Array, from = NAME, to = BODY): number {
+  let frequency = 0;
+  for (let field = from; field <= to; field++)
+    frequency += countIn(counts, field) * scales[document * FIELDS.length + field]!;
+  return frequency / (frequency + BM25.saturation);
+}
+
+/** Inverse document frequency, as if the library also held a number of typical documents. */
+function rarityOf({ filled }: TermIndex, postings: readonly number[], isEveryday: boolean): number {
+  let claims = 0;
+  for (let at = 1; at < postings.length; at += 2) if (isClaimed(postings[at]!)) claims++;
+  const typical = BM25.priorDocuments * (isEveryday ? BM25.everydayShare : BM25.rareShare);
+  const surprise = (count: number): number => Math.log((filled + BM25.priorDocuments) / (count + typical));
+  return BM25.claimRarity * surprise(claims) + (1 - BM25.claimRarity) * surprise(postings.length / 2);
+}
+
+/** What one occurrence counts for, by document and field. */
+function scalesOf(index: TermIndex): Float32Array {
+  const scales = new Float32Array(index.lengths.length);
+  BM25.fields.forEach(({ weight, lengthEffect }, field) => {
+    let total = 0;
+    for (let at = field; at < scales.length; at += FIELDS.length) total += index.lengths[at]!;
+    const average = total / index.filled || 1;
+    for (let at = field; at < scales.length; at += FIELDS.length)
+      scales[at] = weight / (1 - lengthEffect + (lengthEffect * (index.lengths[at]! || 1)) / average);
+  });
+  for (let at = 0; at < scales.length; at += FIELDS.length)
+    scales[at + DESCRIPTION]! *= 1 + BM25.thinBody / (BM25.thinBody + index.lengths[at + BODY]!);
+  return scales;
+}

@@ -1,0 +1,145 @@
+import { getOrCreate } from '../../base/collections';
+import { type Activities, type Activity, chanceOf, FORMLESS, ROUTINE, TALK } from '../../lexicon/activities';
+import { withFoundations } from '../../lexicon/technologies';
+import type { Topic } from '../../lexicon/topics';
+import type { Stack } from '../../registry/stack';
+import type { Job, Reading } from '../request/reading';
+import { TOPIC_WORTH } from '../tuning';
+import type { Corpus } from './corpus';
+import type { Columns } from './columns';
+
+/** What surrounds a job: the conversation, the files in play and the project. */
+export type Circumstances = Pick<Reading, 'earlier' | 'fileTechnologies'> & { stack: Stack };
+
+/** Pairs of a candidate's place and a value. */
+type Postings = Map<string, [at: number, value: number][]>;
+
+export interface PurposeIndex {
+  activities: Postings;
+  topics: Postings;
+  /** A candidate's technologies share a value of 1 between them, and so do its marks. */
+  technologies: Postings;
+  marks: Postings;
+  general: Float32Array;
+  stack: Float32Array;
+  branded: Float32Array;
+}
+
+export function indexPurposes({ items, places }: Corpus): PurposeIndex {
+  const index: PurposeIndex = {
+    activities: new Map(),
+    topics: new Map(),
+    technologies: new Map(),
+    marks: new Map(),
+    general: Float32Array.from(items, ({ purpose }) => purpose?.general ?? 1),
+    stack: Float32Array.from(items, ({ purpose }) => purpose?.stack ?? 0),
+    branded: Float32Array.from(items, ({ purpose }) => Number(purpose?.isBranded ?? 0)),
+  };
+  for (const at of places) {
+    const {
+      activities = {},
+      topics = {},
+      technologies = [],
+      needsAll,
+      marks = [],
+    } = items[at]!.purpose ?? {};
+    const post = (postings: Postings, pairs: [string, number][]): void =>
+      pairs.forEach(([key, value]) => getOrCreate(postings, key, () => []).push([at, value]));
+    post(index.activities, Object.entries(activities));
+    post(index.topics, Object.entries(topics));
+    post(
+      index.technologies,
+      technologies.map((name) => [name, needsAll ? 1 / technologies.length : 1]),
+    );
+    post(
+      index.marks,
+      marks.map((mark) => [mark, 1 / marks.length]),
+    );
+  }
+  return index;
+}
+
+/** Fills in the features that compare what a job is with what each candidate is for. Returns how far each applies. */
+export function measurePurposes(
+  corpus: Corpus,
+  job: Job,
+  circumstances: Circumstances,
+  columns: Columns,
+): Float32Array {
+  const { earlier, fileTechnologies, stack } = circumstances;
+  const index = corpus.purposes();
+  const size = corpus.items.length;
+  const overlap = (postings: Postings, pairs: Iterable<readonly [string, number]>): Float32Array => {
+    const sums = new Float32Array(size);
+    for (const [key, weight] of new Map(pairs))
+      for (const [at, value] of postings.get(key) ?? []) sums[at] = Math.min(1, sums[at]! + weight * value);
+    return sums;
+  };
+  const named = sure(job.names);
+  const recalled = [...earlier.names, ...sure(fileTechnologies)];
+  const [namedTechnology, recalledTechnology, usedTechnology] = [
+    named,
+    recalled,
+    sure(stack.technologies),
+  ].map((names) => overlap(index.technologies, names)) as [Float32Array, Float32Array, Float32Array];
+  const recalledMark = overlap(index.marks, recalled);
+  const mark = overlap(index.marks, [
+    ...recalled,
+    ...named,
+    ...sure([...stack.technologies, ...stack.dependencies]),
+  ]);
+  const activity = overlap(index.activities, methodical(job.activities));
+  const debugging = overlap(index.activities, [['debug', job.activities.debug ?? 0]]);
+  const earlierActivity = overlap(index.activities, methodical(earlier.activities));
+  const knowsStack = Number(stack.technologies.length + fileTechnologies.length > 0);
+  // Routine work is on what is at hand, even where that is unknown.
+  const routine = chanceOf(job.activities, ROUTINE);
+  const tellingWords = job.query.words.filter(({ word }) => !word.everyday).length;
+
+  const applies = new Float32Array(size);
+  for (const at of corpus.places) {
+    const [general, forStack] = [index.general[at]!, index.stack[at]!];
+    const narrow = 1 - general - forStack;
+    // Half of a stack is hardly that stack, but half of a product's name is nearly the product.
+    const isInPlay = Math.max(namedTechnology[at]!, recalledTechnology[at]!, usedTechnology[at]!) ** 2;
+    const isMarked = Math.sqrt(mark[at]!);
+    applies[at] = general + forStack * isInPlay + narrow * isMarked;
+    columns.activity[at] = Math.sqrt(activity[at]! * applies[at]);
+    columns.debugging[at] = debugging[at]! * applies[at];
+    columns.earlierActivity[at] = earlierActivity[at]! * applies[at];
+    columns.named[at] = namedTechnology[at]! ** 2;
+    columns.subject[at] = Math.max(recalledTechnology[at]! ** 2, narrow * recalledMark[at]!);
+    columns.stackActivity[at] = forStack * isInPlay * activity[at]!;
+    columns.building[at] = forStack * isInPlay * (job.activities.build ?? 0);
+    columns.foreign[at] =
+      Math.max(knowsStack, routine) *
+      (forStack * (1 - isInPlay) + index.branded[at]! * narrow * (1 - isMarked));
+    columns.vague[at] = (1 - applies[at]) / (1 + tellingWords);
+    columns.wordsIfGeneral[at] = columns.words[at]! * general;
+    columns.wordsInProject[at] = columns.words[at]! * knowsStack;
+    columns.meaningIfGeneral[at] = columns.meaning[at]! * general;
+    columns.meaningInProject[at] = columns.meaning[at]! * knowsStack;
+  }
+  columns.anyActivity.set(activity);
+  columns.topic.set(overlap(index.topics, topicWeightsOf(job)));
+  columns.routine.fill(routine);
+  columns.talk.fill(chanceOf(job.activities, TALK));
+  columns.project.fill(knowsStack);
+  return applies;
+}
+
+function sure(names: readonly string[]): [string, number][] {
+  return withFoundations(names).map((name) => [name, 1]);
+}
+
+function methodical(activities: Activities): [string, number][] {
+  return Object.entries(activities).filter(([activity]) => !FORMLESS.includes(activity as Activity));
+}
+
+/** Each mention takes away a share of the doubt that is left. */
+function topicWeightsOf({ topics }: Job): Map<Topic, number> {
+  const weights = new Map<Topic, number>();
+  for (const { topic, isHint } of topics)
+    weights.set(topic, 1 - (1 - (weights.get(topic) ?? 0)) * (1 - TOPIC_WORTH[isHint ? 'hint' : 'word']));
+  return weights;
+}

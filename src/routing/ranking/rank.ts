@@ -1,0 +1,120 @@
+import { sumOf, unique } from '../../base/collections';
+import { quoted } from '../../base/wording';
+import type { Stack } from '../../registry/stack';
+import type { Evidence } from '../decision';
+import type { Job, Reading } from '../request/reading';
+import { BONUS, EXAMPLES, POINTS, REQUEST, SELECTION } from '../tuning';
+import { wordsMatching } from './bm25';
+import type { Corpus, Rankable } from './corpus';
+import { declarationsIn, declaredEvidence } from './declared';
+import { explain } from './explain';
+import { type Measures, measure } from './features';
+import { type Model, oddsOf, pointsOf } from './odds';
+
+export interface Ranked<T> {
+  item: T;
+  /** Log odds on the scale of a score, before they are rounded and fitted into 0 to 100. */
+  points: number;
+  /** Its share of all the odds, those of "nothing fits" included. */
+  chance: number;
+  /** From 0 to 1: how far it is for this project and these products. */
+  applies: number;
+  /** The stems of the job that its name, description or triggers have. */
+  covers: ReadonlySet<string>;
+  triggers: readonly { phrase: string; stems: readonly string[] }[];
+  /** Whether the user asked for it by name, or taught that it is for this request. */
+  isWanted: boolean;
+  evidence: () => Evidence[];
+}
+
+export interface RankOptions<T> {
+  model: Model;
+  stack: Stack;
+  /** Ranks for this part of the request alone. */
+  job?: Job;
+  /** How near in meaning the request is to each candidate. */
+  similarities?: Float32Array;
+  /** What the user's preferences add to a candidate that matches. */
+  bonusesOf?: (item: T) => Evidence[];
+  most?: number;
+}
+
+/** The one ranker: the best matches in a corpus, the best first. A vetoed candidate is left out. */
+export function rank<T extends Rankable>(
+  corpus: Corpus<T>,
+  reading: Reading,
+  options: RankOptions<T>,
+): Ranked<T>[] {
+  const { job = reading, model, stack, similarities, bonusesOf, most = SELECTION.examined } = options;
+  if (reading.stance === 'courtesy' && reading.typed.own.length === 0) return [];
+  const weights = similarities ? model.meaning : model.words;
+  const measures = measure(corpus, job, { ...reading, stack }, similarities);
+  const earned = pointsOf(measures.columns, weights, corpus.places.length);
+  const { foreign, example } = measures.columns;
+  // A skill for another stack or vendor may be offered, but it loads only once that is named.
+  for (const at of corpus.places)
+    if (foreign[at]! >= REQUEST.surely) earned[at] = Math.min(earned[at]!, POINTS.even - 1);
+  const declared = declarationsIn(corpus, reading, job);
+  const alike = new Set(corpus.places.filter((at) => example[at]! >= EXAMPLES.close));
+  const intentOf = (at: number): string | undefined =>
+    declared.intents.find((intent) => corpus.items[at]!.declaredIntents?.includes(intent));
+  const isMatch = (at: number): boolean =>
+    reading.stance !== 'courtesy' &&
+    !declared.vetoes.has(at) &&
+    example[at]! > -EXAMPLES.close &&
+    (measures.isMatch(at) || intentOf(at) !== undefined);
+  const singledOut = [...declared.triggers.keys(), ...declared.askedFor, ...declared.taught, ...alike].filter(
+    (at) => !declared.vetoes.has(at) && corpus.places.includes(at),
+  );
+  const places = unique([...leadersAmong(corpus.places, earned, isMatch, most), ...singledOut]);
+  const best = places.reduce((top, at) => Math.max(top, earned[at]!), -Infinity);
+
+  const ranked = places.map((at): Ranked<T> => {
+    const item = corpus.items[at]!;
+    const intent = intentOf(at);
+    const bonuses = [
+      ...declaredEvidence(at, { ...declared, alike }, job, earned[at]!, best),
+      ...(intent ? [{ signal: `intent ${quoted(intent)}`, points: BONUS.intent }] : []),
+      ...(bonusesOf?.(item) ?? []),
+    ];
+    const points = earned[at]! + sumOf(bonuses, (bonus) => bonus.points);
+    const triggers = declared.triggers.get(at) ?? [];
+    return {
+      item,
+      points,
+      chance: 0,
+      applies: measures.applies[at]!,
+      covers: new Set([...claimedStems(measures, at), ...triggers.flatMap(({ stems }) => stems)]),
+      triggers,
+      isWanted: declared.askedFor.has(at) || declared.taught.has(at),
+      evidence: () => explain({ item, at, job, measures, weights, bonuses, points }),
+    };
+  });
+  const total = 1 + sumOf(ranked, ({ points }) => oddsOf(points));
+  for (const each of ranked) each.chance = oddsOf(each.points) / total;
+  return ranked.sort((a, b) => b.points - a.points);
+}
+
+/** One pass that knows the best few so far, since sorting thousands would be most of a decision's time. */
+function leadersAmong(
+  places: readonly number[],
+  points: Float32Array,
+  isMatch: (at: number) => boolean,
+  most: number,
+): number[] {
+  const leading = new Float32Array(Math.min(most, places.length)).fill(-Infinity);
+  const contenders: number[] = [];
+  for (const at of places) {
+    if (points[at]! < leading[0]! || !isMatch(at)) continue;
+    contenders.push(at);
+    leading[0] = points[at]!;
+    leading.sort();
+  }
+  return contenders.filter((at) => points[at]! >= leading[0]!);
+}
+
+function claimedStems({ words }: Measures, at: number): string[] {
+  return wordsMatching(words, at)
+    .filter(({ claimed, word }) => claimed && !word.everyday)
+    .map(({ word }) => word.stem);
+}

@@ -1,0 +1,56 @@
+import { LIMITS } from '../../base/limits';
+import { withoutFalseNames } from '../../lexicon/technologies';
+import { REQUEST } from '../tuning';
+import { type Entities, entitiesIn } from './entities';
+import { type Negations, splitNegations } from './negations';
+import { stepsOf } from './parts';
+import { splitPastes } from './pastes';
+
+export interface Request {
+  text: string;
+  /** Attached files, then the active one: from the workspace root, with forward slashes. */
+  files: readonly string[];
+  /** Selections and other attached text. It weighs as little as a paste. */
+  attachedText?: string;
+}
+
+/** A request taken apart, before anything is made of it. */
+export interface Wording extends Negations {
+  request: Request;
+  /** What the user wrote, and what they pasted. */
+  own: string;
+  pasted: string;
+  /** Pasted and attached text. */
+  background: string;
+  entities: Entities;
+  /** What the embedding model is to read. */
+  gist: string;
+  /** Empty unless it has many. */
+  steps: string[];
+}
+
+export function wordingOf(request: Request): Wording {
+  const { own, pasted } = splitPastes(withinLimit(request.text));
+  const background = `${pasted}\n${request.attachedText?.slice(0, LIMITS.requestCharacters) ?? ''}`;
+  const negations = splitNegations(own);
+  const entities = entitiesIn(negations.affirmed, background);
+  const gist = entities.proseWithFileNames || pasted.slice(0, REQUEST.ownCharacters);
+  const prose = withoutFalseNames(entities.prose);
+  return {
+    request,
+    own,
+    pasted,
+    background,
+    ...negations,
+    entities: { ...entities, prose },
+    gist,
+    steps: stepsOf(prose),
+  };
+}
+
+/** Keeps both ends, since the request may come before a long paste or after it. */
+function withinLimit(text: string): string {
+  if (text.length <= LIMITS.requestCharacters) return text;
+  const half = LIMITS.requestCharacters / 2;
+  return `${text.slice(0, half)}${text.slice(-half)}`;
+}
