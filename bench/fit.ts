@@ -1,87 +1,41 @@
-// Fits the ranker's weights and cross-validates them by source repository: npm run fit -- <suites folder>
+// Fits the ranker's weights, on everything and without each fold: npm run fit -- <suites folder> [kind…]
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { groupBy } from '../src/base/collections';
-import { type Outcome, percentOf, scoresOf } from '../src/engine/evaluation';
-import { casesOf, COLUMNS, type LabelledCase } from './routing/cases';
-import { chancesOf, fitLogit } from './routing/logit';
-import { nearnessIn, openMeaning } from './routing/nearness';
+import type { Models } from '../src/routing/ranking/odds';
+import FITTED from '../src/routing/ranking/weights.json';
+import type { Kind } from './routing/cases';
+import { casesToFit, fitWeights, USED } from './routing/fitting';
+import { FOLDS_FILE, heldOutModels } from './routing/folds';
+import { gathererWith, openMeaning } from './routing/nearness';
 import { loadSuites } from './routing/suites';
 
 const WEIGHTS_FILE = join(import.meta.dirname, '..', 'src', 'routing', 'ranking', 'weights.json');
-const FALLING = new Set<string>(['crowd', 'against', 'lone']);
-const BANDS = [25, 50, 80, 95];
 
-const [folder] = process.argv.slice(2);
+const [folder, ...asked] = process.argv.slice(2);
 const meaning = openMeaning();
 if (!folder || !meaning) {
-  console.error('Usage: npm run fit -- <suites folder>, after `context-router model install`.');
+  console.error('Usage: npm run fit -- <suites folder> [kind…], after `context-router model install`.');
   process.exit(2);
 }
 
-const fitted: Record<string, Record<string, Record<string, number>>> = {};
-for (const [kind, suites] of groupBy(await loadSuites(folder), (suite) => suite.kind)) {
-  const cases = { words: suites.flatMap((suite) => casesOf(suite)), meaning: [] as LabelledCase[] };
-  for (const suite of suites) cases.meaning.push(...casesOf(suite, await nearnessIn(suite, meaning)));
-  fitted[kind] = {};
-  for (const [method, measured] of Object.entries(cases)) {
-    // `firstWords` ranks tools no better, and beside the model it counts against a paraphrase.
-    const usesFirstWords = kind === 'skills' && method === 'words';
-    const all = usesFirstWords ? measured : without(measured, COLUMNS.indexOf('firstWords'));
-    const weights = fitSensibly(all);
-    fitted[kind][method] = Object.fromEntries(
-      COLUMNS.map((name, at) => [name, Number(weights[at]!.toFixed(2))]),
-    );
-    console.log(`\n${kind}, ${method}: each source scored by weights fitted without it`);
-    report(crossValidate(all));
+const suites = await loadSuites(folder);
+const models: Models = FITTED;
+const folds = heldOutModels();
+for (const kind of (Object.keys(USED) as Kind[]).filter(
+  (each) => asked.length === 0 || asked.includes(each),
+)) {
+  for (const method of ['words', 'meaning'] as const) {
+    const cases = await casesToFit(suites, kind, gathererWith(method === 'meaning' ? meaning : undefined));
+    const weights = (models[kind][method] = fitWeights(cases, USED[kind]));
+    for (const [fold, heldOut] of folds.entries())
+      heldOut[kind][method] = fitWeights(
+        cases.filter((each) => each.fold !== fold),
+        USED[kind],
+        weights,
+      );
+    console.log(`${kind}, ${method}: fitted on ${cases.length} cases`);
   }
 }
 await meaning.close();
-writeFileSync(WEIGHTS_FILE, `${JSON.stringify(fitted, null, 2)}\n`);
-
-/** A weight with the wrong sign has learned a quirk of the suites, so its feature is left out. */
-function fitSensibly(cases: readonly LabelledCase[]): number[] {
-  const weights = fitLogit(cases, COLUMNS.length);
-  const wrong = COLUMNS.findIndex(
-    (name, at) => name !== 'base' && weights[at]! * (FALLING.has(name) ? -1 : 1) < 0,
-  );
-  return wrong < 0 ? weights : fitSensibly(without(cases, wrong));
-}
-
-function without(cases: readonly LabelledCase[], column: number): LabelledCase[] {
-  return cases.map((each) => ({ ...each, rows: each.rows.map((row) => row.with(column, 0)) }));
-}
-
-/** The likeliest row is "loaded" from a chance of a half. The rules of selection play no part here. */
-function crossValidate(cases: readonly LabelledCase[]): (Outcome & { suite: string })[] {
-  const sourceOf = ({ prompt, suite }: LabelledCase): string => prompt.source ?? suite;
-  return [
-    ...groupBy(
-      cases.filter(({ isWhole }) => isWhole),
-      sourceOf,
-    ),
-  ].flatMap(([source, heldOut]) => {
-    const weights = fitSensibly(cases.filter((each) => sourceOf(each) !== source));
-    return heldOut.map((each) => {
-      const chances = chancesOf(each, weights);
-      const top = Math.max(0, ...chances);
-      const ranked = [each.right.includes(chances.indexOf(top)) ? each.prompt.expect[0]! : ''];
-      return { ...each, ranked, loaded: top >= 0.5 ? ranked : [], asked: false, confidence: 100 * top };
-    });
-  });
-}
-
-function report(outcomes: readonly (Outcome & { suite: string })[]): void {
-  const rows = [...groupBy(outcomes, ({ suite }) => suite)].map(([suite, own]) => {
-    const { hitAt1, rightLoad, wrongLoad, falseLoad, precisionAt80 } = scoresOf(own);
-    return [suite, { hitAt1, rightLoad, wrongLoad, falseLoad, precisionAt80 }] as const;
-  });
-  console.table(Object.fromEntries(rows));
-  const bands = BANDS.map((from, at) => {
-    const within = outcomes.filter(
-      ({ confidence = 0 }) => confidence >= from && confidence < (BANDS[at + 1] ?? Infinity),
-    );
-    return `from ${from}: ${percentOf(within, ({ ranked }) => ranked[0] !== '')}% of ${within.length}`;
-  });
-  console.log(`Right, by confidence: ${bands.join('; ')}`);
-}
+writeFileSync(WEIGHTS_FILE, `${JSON.stringify(models, null, 2)}\n`);
+writeFileSync(FOLDS_FILE, `${JSON.stringify(folds)}\n`);

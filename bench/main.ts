@@ -1,9 +1,9 @@
-// Scores routing on labelled suites: npm run bench -- <suites folder> [--check | --save]
+// Scores routing on labelled suites: npm run bench -- <suites folder> [--check | --save] [--only NAME]
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { figure } from '../src/base/wording';
-import { openMeaning } from './routing/nearness';
+import { gathererWith, METHODS, openMeaning } from './routing/nearness';
 import { type Results, scoreSuite } from './routing/quality';
 import { regressions } from './routing/regressions';
 import { measureSpeed } from './routing/speed';
@@ -14,20 +14,26 @@ const TIMED_PROMPTS = 400;
 
 const { positionals, values: flags } = parseArgs({
   allowPositionals: true,
-  options: { check: { type: 'boolean' }, save: { type: 'boolean' } },
+  options: { check: { type: 'boolean' }, save: { type: 'boolean' }, only: { type: 'string' } },
 });
 const [folder = ''] = positionals;
 const suites = existsSync(folder) ? await loadSuites(folder) : [];
 if (suites.length === 0) {
-  console.error('Usage: npm run bench -- <suites folder> [--check | --save]. See docs/benchmarks.md.');
+  console.error(
+    'Usage: npm run bench -- <suites folder> [--check | --save] [--only NAME]. See docs/benchmarks.md.',
+  );
   process.exit(2);
 }
 
 const meaning = openMeaning();
 if (!meaning) console.error('The embedding model is not installed, so only words are scored.');
 const results: Results = {};
-for (const suite of suites) {
-  for (const [name, methods] of Object.entries(await scoreSuite(suite, meaning))) {
+const gatherers = {
+  [METHODS.words]: gathererWith(),
+  ...(meaning && { [METHODS.meaning]: gathererWith(meaning) }),
+};
+for (const suite of suites.filter(({ name }) => name.includes(flags.only ?? ''))) {
+  for (const [name, methods] of Object.entries(await scoreSuite(suite, gatherers))) {
     results[name] = methods;
     console.log(`\n${name}`);
     console.table(JSON.parse(JSON.stringify(methods)));
@@ -43,7 +49,7 @@ if (flags.check) {
 } else if (flags.save) {
   for (const [name, methods] of Object.entries(results)) committed[name] = { ...committed[name], ...methods };
   writeFileSync(SCORES_FILE, `${JSON.stringify(committed, null, 2)}\n`);
-} else {
+} else if (flags.only === undefined) {
   const [largest] = suites.toSorted((a, b) => b.prompts.length - a.prompts.length);
   const step = Math.ceil(largest!.prompts.length / TIMED_PROMPTS);
   const queries = largest!.prompts.filter((_, at) => at % step === 0).map(({ query }) => query);

@@ -1,80 +1,116 @@
-import { FEATURES, measure } from '../../src/routing/ranking/features';
-import { readSignals } from '../../src/routing/signals';
+import type { Gatherer } from '../../src/engine/gather';
+import { conversationsIn } from '../../src/engine/rehearsal';
+import type { Stack } from '../../src/registry/stack';
+import { Catalog } from '../../src/routing/catalog';
+import { Crew } from '../../src/routing/dispatch/crew';
+import { routeCorpus } from '../../src/routing/dispatch/routes';
+import type { RouteInput } from '../../src/routing/input';
+import { FEATURES } from '../../src/routing/ranking/columns';
+import type { Corpus } from '../../src/routing/ranking/corpus';
+import { agentCorpus, skillCorpus } from '../../src/routing/ranking/entries';
+import { measure } from '../../src/routing/ranking/features';
+import type { Models } from '../../src/routing/ranking/odds';
+import { toolCorpus } from '../../src/routing/ranking/tools';
+import type { Subject } from '../../src/routing/request/subject';
+import { foldOf } from './folds';
 import type { Case } from './logit';
-import type { Nearness } from './nearness';
-import { poolsOf, shuffled } from './pools';
 import type { Prompt, Suite } from './suites';
 
 /** In the order of a case's columns. */
 export const COLUMNS = ['base', 'crowd', ...FEATURES] as const;
 
+export type Kind = keyof Models;
+
 export interface LabelledCase extends Case {
-  /** Whether the whole suite was there to choose from. */
-  isWhole: boolean;
-  suite: string;
-  prompt: Prompt;
+  fold: number;
 }
 
-const POOL_SIZES = [5, 12, 40];
-/** Of each of the two kinds of prompt that nothing in a small library fits. */
-const MISFITS_PER_POOL = 8;
-/** A prompt whose skill is left out may still fit a sibling, so its label counts for less. */
-const ABSENT_WEIGHT = 0.25;
-/** Short requests are common in use and rare in the public suites. */
-const SHORT_WEIGHT = 4;
-const SHORTLIST = 25;
+/** The rest hold a negligible share of the odds. */
+const ROWS = 30;
 
-/** Each prompt against the whole suite, and against small libraries with and without its answer. */
-export function casesOf(suite: Suite, nearness?: Nearness): LabelledCase[] {
-  const emphasis = suite.name === 'short' ? SHORT_WEIGHT : 1;
-  const against = (pool: Suite, prompts: readonly Prompt[], weight: number): LabelledCase[] =>
-    prompts.map((prompt) => ({
-      ...rowsFor(pool, prompt, nearness, weight * emphasis),
-      isWhole: pool === suite,
-      suite: suite.name,
-      prompt,
-    }));
-  const pools = POOL_SIZES.flatMap((size) => poolsOf(suite, size, `fit ${size}`));
-  const small = pools.flatMap((pool, at) => {
-    const some = (prompts: readonly Prompt[]): Prompt[] =>
-      shuffled(prompts, String(at), ({ query }) => query).slice(0, MISFITS_PER_POOL);
-    const answered = pool.prompts.filter(({ expect }) => expect.length > 0);
-    const absent = some(suite.prompts.filter((prompt) => !pool.prompts.includes(prompt)));
-    const outOfScope = some(pool.prompts.filter(({ expect }) => expect.length === 0));
-    const share = 1 / POOL_SIZES.length;
-    return [
-      ...against(pool, [...answered, ...outOfScope], share),
-      ...against(
-        pool,
-        absent.map((prompt) => ({ ...prompt, expect: [] })),
-        share * ABSENT_WEIGHT,
-      ),
-    ];
-  });
-  return [...against(suite, suite.prompts, 1), ...small];
-}
-
-function rowsFor(
-  pool: Suite,
-  { query, expect }: Prompt,
-  nearness: Nearness | undefined,
+/** What the ranker measures for each prompt of a suite, read as the engine would read it in its conversation. */
+export async function casesOf(
+  suite: Suite,
+  kind: Kind,
+  gatherer: Gatherer,
   weight: number,
-): Case {
-  const signals = readSignals({ text: query, files: [] });
-  const similarities = signals.hasSubject ? nearness?.(query, pool) : undefined;
-  const index = pool.kind === 'tools' ? pool.toolbox.index() : pool.catalog.registry.index;
-  const { features, size } = measure(index, signals.query, similarities);
-  const isRight = (at: number): boolean => expect.includes(pool.documents[at]!.name);
-  const roughly = (at: number): number => features.words[at]! + 2 * features.meaning[at]!;
-  const kept = [...pool.documents.keys()]
-    .filter((at) => similarities !== undefined || features.words[at]! > 0)
+): Promise<LabelledCase[]> {
+  const catalog = new Catalog(suite.registry);
+  const cases: LabelledCase[] = [];
+  for (const turns of conversationsIn(suite.prompts)) {
+    let subject: Subject | undefined;
+    for (const prompt of turns) {
+      const query = { request: { text: prompt.query, files: [] }, tools: suite.tools };
+      const input = await gatherer.gather(catalog, query, { pins: [], kept: [], subject });
+      subject = input.reading.subject;
+      if (input.reading.stance === 'courtesy' || prompt.plan) continue;
+      const stack = suite.projects?.get(prompt.project ?? '') ?? suite.registry.stack;
+      cases.push(...casesFor(prompt, { catalog, input, stack }, kind, weight));
+    }
+  }
+  return cases;
+}
+
+interface Scene {
+  catalog: Catalog;
+  input: RouteInput;
+  stack: Stack;
+}
+
+function casesFor(prompt: Prompt, scene: Scene, kind: Kind, weight: number): LabelledCase[] {
+  const { corpus, similarities, nameAt } = candidatesOf(scene, kind);
+  const { reading } = scene.input;
+  const { columns, isMatch } = measure(corpus, reading, { ...reading, stack: scene.stack }, similarities);
+  const roughly = (at: number): number =>
+    columns.words[at]! +
+    2 * columns.meaning[at]! +
+    columns.activity[at]! ** 2 +
+    0.3 * columns.topic[at]! +
+    columns.example[at]!;
+  // A route names the kind of work, and is right about that where its agent would do, though a specialist does better.
+  const right =
+    kind === 'routes' && prompt.expect.length > 0
+      ? [...prompt.expect, ...(prompt.allow ?? [])]
+      : prompt.expect;
+  const isExpected = (at: number): boolean => right.includes(nameAt(at));
+  const places = corpus.places
+    .filter((at) => isMatch(at) && nameAt(at) !== '')
     .sort((a, b) => roughly(b) - roughly(a))
-    .filter((at, rank) => rank < SHORTLIST || isRight(at));
-  const right = kept.flatMap((at, row) => (isRight(at) ? [row] : []));
+    .filter((at, rank) => rank < ROWS || isExpected(at));
+  const caseOf = (kept: readonly number[]): LabelledCase => ({
+    rows: kept.map((at) => [
+      1,
+      Math.log(corpus.places.length),
+      ...FEATURES.map((feature) => columns[feature][at]!),
+    ]),
+    right: kept.flatMap((at, row) => (isExpected(at) ? row : [])),
+    weight,
+    fold: foldOf(prompt),
+  });
+  // A prompt that was placed in a project by chance says nothing of a skill that is foreign there.
+  const expected = corpus.places.filter(isExpected);
+  if (!prompt.project && expected.length > 0 && expected.every((at) => columns.foreign[at]! > 0.5)) return [];
+  // No weights can find an answer that shares nothing with its prompt.
+  if (prompt.expect.length > 0) return places.some(isExpected) ? [caseOf(places)] : [];
+  // To load what is only allowed is no mistake, but no help either.
+  return [caseOf(places.filter((at) => !prompt.allow?.includes(nameAt(at))))];
+}
+
+function candidatesOf(
+  { catalog, input: { toolbox, similarities, reading } }: Scene,
+  kind: Kind,
+): { corpus: Corpus; similarities?: Float32Array; nameAt: (at: number) => string } {
+  if (kind === 'routes') {
+    // A route is right where the agent that it binds to is.
+    const corpus = catalog.derive(routeCorpus);
+    const crew = new Crew(catalog, reading);
+    return { corpus, nameAt: (at) => crew.agentFor(corpus.items[at]!.builtIn!.topics)?.name ?? '' };
+  }
+  const corpus: Corpus =
+    kind === 'tools' ? toolCorpus(toolbox) : catalog.derive(kind === 'skills' ? skillCorpus : agentCorpus);
   return {
-    rows: kept.map((at) => [1, Math.log(size), ...FEATURES.map((feature) => features[feature][at]!)]),
-    right,
-    // No weights can find an answer that shares nothing with its prompt.
-    weight: expect.length > 0 && right.length === 0 ? 0 : weight,
+    corpus,
+    similarities: similarities?.[kind === 'tools' ? 'tools' : 'entries'],
+    nameAt: (at) => corpus.items[at]!.name,
   };
 }

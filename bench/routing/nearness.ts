@@ -2,13 +2,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { userFolders } from '../../src/base/userFolders';
 import { progressOf } from '../../src/cli/terminal';
-import { readSignals } from '../../src/routing/signals';
+import { Gatherer } from '../../src/engine/gather';
 import { isModelInstalled } from '../../src/semantic/install';
 import { Meaning } from '../../src/semantic/meaning';
-import type { Suite } from './suites';
 
-/** A request's similarity to each document of a suite, or of any pool drawn from it. */
-export type Nearness = (query: string, pool: Suite) => Float32Array;
+export const METHODS = { words: 'words alone', meaning: 'with the model' } as const;
 
 /** Undefined where the model is not installed. */
 export function openMeaning(): Meaning | undefined {
@@ -20,15 +18,12 @@ export function openMeaning(): Meaning | undefined {
   return new Meaning({ modelFolder: model, cacheFolder: cache, runtimeFolder, patience: 'wait', onProgress });
 }
 
-export async function nearnessIn(suite: Suite, meaning: Meaning): Promise<Nearness> {
-  const documents = { entries: suite.documents.map(({ passages }) => passages), tools: [] };
-  const byQuery = new Map<string, Float32Array>();
-  for (const { query } of suite.prompts) {
-    const { similarities } = await meaning.compare(readSignals({ text: query, files: [] }).text, documents);
-    if (!similarities) throw new Error('The embedding model failed. Install it again.');
-    byQuery.set(query, similarities.entries);
-  }
-  const positions = new Map(suite.documents.map(({ name }, at) => [name, at]));
-  return (query, pool) =>
-    Float32Array.from(pool.documents, ({ name }) => byQuery.get(query)![positions.get(name)!]!);
+/** Tools cost no tokens here, so that the budget has no say in a score. */
+export function gathererWith(meaning?: Meaning): Gatherer {
+  const compare: Meaning['compare'] = async (request, documents) => {
+    const comparison = (await meaning?.compare(request, documents)) ?? { state: 'not-installed' };
+    if (comparison.state === 'failed') throw new Error('The embedding model failed. Install it again.');
+    return comparison;
+  };
+  return new Gatherer({ compare }, async (texts) => texts.map(() => 0));
 }

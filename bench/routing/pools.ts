@@ -1,6 +1,6 @@
 import { compareText } from '../../src/base/collections';
 import { digestOf } from '../../src/base/paths';
-import { narrowed, type Suite } from './suites';
+import { documentsOf, narrowed, type Suite } from './suites';
 
 /** The same order on every run, and another for each seed. */
 export function shuffled<T>(items: readonly T[], seed: string, keyOf: (item: T) => string): T[] {
@@ -12,7 +12,7 @@ export function shuffled<T>(items: readonly T[], seed: string, keyOf: (item: T) 
 
 /** Deals a suite's documents into small libraries. Each gets its own prompts, and the out-of-scope ones. */
 export function poolsOf(suite: Suite, size: number, seed: string): Suite[] {
-  const names = shuffled(suite.documents, seed, ({ name }) => name).map(({ name }) => name);
+  const names = shuffled(documentsOf(suite), seed, ({ name }) => name).map(({ name }) => name);
   return Array.from({ length: Math.floor(names.length / size) }, (_, at) => {
     const pool = new Set(names.slice(at * size, (at + 1) * size));
     const prompts = suite.prompts.filter(

@@ -1,53 +1,56 @@
-import { type Outcome, outcomeOf, type Scores, scoresOf } from '../../src/engine/evaluation';
-import { decide } from '../../src/routing/decide';
-import type { Decision } from '../../src/routing/decision';
-import type { Meaning } from '../../src/semantic/meaning';
+import { conversationScoresOf, type Outcome, percentOf, scoresOf } from '../../src/engine/evaluation';
+import type { Gatherer } from '../../src/engine/gather';
+import { rehearse } from '../../src/engine/rehearsal';
 import { BASELINES, searchAll } from './baselines';
-import { type Nearness, nearnessIn } from './nearness';
+import { scoreDispatch } from './dispatch';
+import { routersOver } from './play';
 import { poolsOf } from './pools';
-import type { Suite } from './suites';
+import { documentsOf, type Suite } from './suites';
 
+export type Figures = Record<string, number | undefined>;
 /** By suite, then by method. */
-export type Results = Record<string, Record<string, Partial<Scores>>>;
+export type Results = Record<string, Record<string, Figures>>;
 
 const SMALL_LIBRARY = 12;
 
-export async function scoreSuite(suite: Suite, meaning?: Meaning): Promise<Results> {
+/** `gatherers` has one for each method. */
+export async function scoreSuite(suite: Suite, gatherers: Record<string, Gatherer>): Promise<Results> {
+  const byMethod = async (score: (gatherer: Gatherer) => Promise<Figures>): Promise<Results[string]> => {
+    const figures: Results[string] = {};
+    for (const [method, gatherer] of Object.entries(gatherers)) figures[method] = await score(gatherer);
+    return figures;
+  };
+  const routed = (pools: readonly Suite[]): Promise<Results[string]> =>
+    byMethod(async (gatherer) => {
+      const outcomes: Outcome[] = [];
+      for (const pool of pools) outcomes.push(...(await routeAll(pool, gatherer)));
+      return figuresOf(suite, outcomes);
+    });
+  if (suite.kind === 'agents')
+    return { [suite.name]: await byMethod((gatherer) => scoreDispatch(suite, gatherer)) };
   const baselines = Object.entries(BASELINES).map(([name, prepare]) => {
-    const { hitAt1, recallAt5 } = scoresOf(searchAll(suite, prepare(suite)));
+    const outcomes = searchAll(suite, prepare({ documents: documentsOf(suite) }));
+    const { hitAt1, recallAt5 } = scoresOf(outcomes);
     return [name, { hitAt1, recallAt5 }] as const;
   });
-  const nearness = meaning && (await nearnessIn(suite, meaning));
-  const routed = (pools: readonly Suite[]): Results[string] => ({
-    'words alone': scoresOf(pools.flatMap((pool) => routeAll(pool))),
-    ...(nearness && { 'with the model': scoresOf(pools.flatMap((pool) => routeAll(pool, nearness))) }),
-  });
-  const results = { [suite.name]: { ...Object.fromEntries(baselines), ...routed([suite]) } };
-  if (suite.kind === 'tools' || suite.prompts.every(({ expect }) => expect.length > 0)) return results;
-  return { ...results, [`${suite.name}, small libraries`]: routed(poolsOf(suite, SMALL_LIBRARY, 'bench')) };
+  const results = { [suite.name]: { ...Object.fromEntries(baselines), ...(await routed([suite])) } };
+  if (suite.kind === 'tools' || suite.projects || suite.prompts.every(({ expect }) => expect.length > 0))
+    return results;
+  return {
+    ...results,
+    [`${suite.name}, small libraries`]: await routed(poolsOf(suite, SMALL_LIBRARY, 'bench')),
+  };
 }
 
-export function routeAll(suite: Suite, nearness?: Nearness): Outcome[] {
-  return suite.prompts.map((prompt) =>
-    outcomeOf(prompt, decideIn(suite, prompt.query, nearness?.(prompt.query, suite)), suite.kind),
-  );
+export function routeAll(suite: Suite, gatherer: Gatherer): Promise<Outcome[]> {
+  const kind = suite.kind === 'tools' ? 'tools' : 'skills';
+  return rehearse(suite.prompts, routersOver(suite, gatherer), { kind, tools: suite.tools });
 }
 
-export function decideIn(
-  { catalog, toolbox, kind }: Pick<Suite, 'catalog' | 'toolbox' | 'kind'>,
-  text: string,
-  nearness?: Float32Array,
-): Decision {
-  const none = new Float32Array();
-  return decide(catalog, {
-    request: { text, files: [] },
-    toolbox,
-    attachedTools: [],
-    standing: { pins: [], kept: [] },
-    choice: {},
-    meaning: nearness ? 'used' : 'not-installed',
-    similarities:
-      nearness &&
-      (kind === 'tools' ? { entries: none, tools: nearness } : { entries: nearness, tools: none }),
-  });
+function figuresOf({ projects, kind }: Suite, outcomes: readonly Outcome[]): Figures {
+  const scores = scoresOf(outcomes);
+  if (projects) return { hitAt1: scores.hitAt1, ...conversationScoresOf(outcomes), asks: scores.asks };
+  if (kind === 'skills') return scores;
+  const needs = outcomes.flatMap(({ prompt, loaded }) => prompt.expect!.map((name) => loaded.includes(name)));
+  return { ...scores, neededExposed: percentOf(needs, Boolean) };
 }

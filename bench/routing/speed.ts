@@ -1,12 +1,11 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { passagesOfEntries } from '../../src/engine/gather';
+import { type Gatherer, passagesOfEntries } from '../../src/engine/gather';
 import { Catalog } from '../../src/routing/catalog';
-import { readSignals } from '../../src/routing/signals';
-import { Toolbox } from '../../src/routing/toolbox';
+import { decide } from '../../src/routing/decide';
 import type { Meaning } from '../../src/semantic/meaning';
 import { BASELINES } from './baselines';
-import { decideIn } from './quality';
+import { gathererWith, METHODS } from './nearness';
 import { scanAlone } from './suites';
 
 const WARM_UP = 50;
@@ -37,15 +36,12 @@ export async function measureSpeed(
   };
 
   const catalog = new Catalog(await scanAlone(folders));
-  const library = { catalog, toolbox: new Toolbox([]), kind: 'skills' as const };
-  const costs: Record<string, Cost> = { 'words alone': await costOf((query) => decideIn(library, query)) };
-  const documents = { entries: passagesOfEntries(catalog), tools: [] };
+  const decideWith = (gatherer: Gatherer) => async (text: string) =>
+    decide(catalog, await gatherer.gather(catalog, { request: { text, files: [] } }, { pins: [], kept: [] }));
+  const costs: Record<string, Cost> = { [METHODS.words]: await costOf(decideWith(gathererWith())) };
   if (meaning) {
-    await meaning.prepare(documents);
-    costs['with the model'] = await costOf(async (text) => {
-      const { similarities } = await meaning.compare(readSignals({ text, files: [] }).text, documents);
-      return decideIn(library, text, similarities?.entries);
-    });
+    await meaning.prepare({ entries: passagesOfEntries(catalog), tools: [] });
+    costs[METHODS.meaning] = await costOf(decideWith(gathererWith(meaning)));
   }
   for (const [name, prepare] of Object.entries(BASELINES)) {
     before = heldBytes();
