@@ -6,7 +6,8 @@ import { join, resolve } from 'node:path';
 import { sumOf } from '../src/base/collections';
 import { figure } from '../src/base/wording';
 import { loadTokenCounter } from '../src/text/tokens';
-import { type ChatRequest, runCopilot, textOf } from '../test/support/copilot';
+import { type ChatRequest, textOf } from '../test/support/hosts/chatCompletions';
+import { copilot } from '../test/support/hosts/copilot';
 import { scratch } from '../test/support/scratch';
 import { buildProduct, CLI, mustRun } from './process/node';
 import { check, median } from './process/results';
@@ -57,7 +58,7 @@ async function time(what: string, most: number, run: (at: number) => Promise<{ m
 
 /** Offline, the runtime's own part of a request is the same for every prompt. So it runs once for each set-up. */
 async function runtimeRequest(): Promise<ChatRequest> {
-  return (await runCopilot(place, 'good morning'))[0]!;
+  return (await copilot.turn(place, 'good morning'))[0]!;
 }
 
 async function additions(): Promise<string[]> {
@@ -111,7 +112,7 @@ async function checkEndToEnd(alone: ChatRequest, added: readonly string[]) {
     ({ expect: [name] }, position) =>
       name && !isDescribedIn(alone, name) && added[position]?.includes(`<skill name="${name}"`),
   );
-  const [request] = await runCopilot(place, prompts[at]!.query);
+  const [request] = await copilot.turn(place, prompts[at]!.query);
   check(
     textOf(request, 'user').includes(added[at]!),
     `the runtime sent ${prompts[at]!.expect[0]}, which its listing does not describe`,

@@ -19,6 +19,10 @@ export interface UserFolders {
   /** The skill folders that Copilot's environment adds. */
   copilotSkills: string[];
   codex: string;
+  gemini: string;
+  /** The file of an administrator's settings for Gemini CLI. */
+  geminiManaged: string;
+  opencode: string;
   /** The folders of VS Code's own settings, for its stable and Insiders builds. */
   editors: string[];
 }
@@ -26,6 +30,11 @@ export interface UserFolders {
 const MANAGED_CLAUDE_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/ClaudeCode',
   win32: 'C:\\Program Files\\ClaudeCode',
+};
+
+const MANAGED_GEMINI_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/GeminiCli',
+  win32: 'C:\\ProgramData\\gemini-cli',
 };
 
 /** Where set-up records what it has put into other programs' settings. */
@@ -55,6 +64,12 @@ export function userFolders(): UserFolders {
     copilot: named('COPILOT_HOME', join(home, '.copilot')),
     copilotSkills: process.env.COPILOT_SKILLS_DIRS?.match(/[^,\s][^,]*/g)?.map((path) => path.trim()) ?? [],
     codex: named('CODEX_HOME', join(home, '.codex')),
+    gemini: join(named('GEMINI_CLI_HOME', home), '.gemini'),
+    geminiManaged: named(
+      'GEMINI_CLI_SYSTEM_SETTINGS_PATH',
+      join(MANAGED_GEMINI_FOLDERS[process.platform] ?? '/etc/gemini-cli', 'settings.json'),
+    ),
+    opencode: join(named('XDG_CONFIG_HOME', join(home, '.config')), 'opencode'),
     editors: ['Code', 'Code - Insiders'].map((name) => join(applications, name, 'User')),
   };
 }

@@ -64,6 +64,9 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     )
     .addArgument(new Argument('<host>').choices(HOST_NAMES))
     .option('--user', 'in all your workspaces, rather than this one')
+    .addOption(
+      new Option('--team', 'write entries that this repository can commit').conflicts(['user', 'listing']),
+    )
     .option('--remove', 'undo the set-up')
     .addOption(
       new Option('--listing <state>', 'switch the host’s own skill listing')

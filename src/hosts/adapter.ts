@@ -31,10 +31,14 @@ export interface Adapter {
   /** The settings that make it run the router. */
   routingSettings: (place: Place) => Patches;
   /** The entries of earlier versions that differ, so that set-up knows them without its record. */
-  formerSettings: (place: Place) => Patches;
-  /** The settings that stop it from describing these skills on every request. The router still finds them. */
+  formerSettings?: (place: Place) => Patches;
+  /** The same for a repository to commit. They name no path, and do nothing where the router is not installed. */
+  teamSettings: (root: string) => Patches;
+  /** What the user must still do after set-up. */
+  installCaveat?: (place: Place) => string;
+  /** The settings that stop it from listing these skills and commands on every request. The router still finds them. */
   listingSettings: (place: Place, skills: readonly Entry[]) => Patches;
-  listingCaveat?: (place: Place) => string | undefined;
+  listingCaveat?: (place: Place) => string;
   /** The plugin that VS Code must be told of. */
   editorPlugin?: (folders: UserFolders) => string;
   /** What a git worktree lacks of a set-up in its main checkout. */

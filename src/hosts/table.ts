@@ -2,10 +2,13 @@ import { Refusal } from '../base/errors';
 import { listed } from '../base/wording';
 import type { Adapter } from './adapter';
 import { claude } from './adapters/claude';
+import { codex } from './adapters/codex';
 import { copilot } from './adapters/copilot';
+import { gemini } from './adapters/gemini';
+import { opencode } from './adapters/opencode';
 
 /** The hosts that run the router through hooks. */
-export const ADAPTERS: readonly Adapter[] = [copilot, claude];
+export const ADAPTERS: readonly Adapter[] = [copilot, claude, codex, gemini, opencode];
 export const HOST_NAMES: readonly string[] = ADAPTERS.map(({ name }) => name);
 
 export function adapterNamed(name: string): Adapter {

@@ -15,7 +15,7 @@ const turnRecord = z.object({
   id: z.string(),
   conversation: z.string(),
   turn: z.number(),
-  host: z.enum(['chat', 'cli', 'copilot', 'claude', 'tools']),
+  host: z.enum(['chat', 'cli', 'copilot', 'claude', 'codex', 'gemini', 'opencode', 'tools']),
   /** The start of the request, or nothing. */
   request: z.string(),
   decision: decisionSchema,

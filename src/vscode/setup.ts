@@ -10,7 +10,7 @@ import { ADAPTERS } from '../hosts/table';
 import type { Core } from './core';
 import { PLUGIN_SETTING, workspaceRoots } from './hostSources';
 
-const TITLE = 'Set Up Copilot or Claude Code';
+const TITLE = 'Set Up a Host';
 const PREVIEW = vscode.Uri.parse('context-router-setup:Set-up changes');
 /** Long enough to be clear of the editor's start. */
 const REFRESH_DELAY_MS = 5_000;
@@ -53,7 +53,8 @@ async function runSetup(source: string, { folders, registry }: Parts): Promise<v
   const kind =
     target && (await vscode.window.showQuickPick(STEPS, { title: TITLE, placeHolder: 'What to do' }))?.step;
   if (!target || !kind) return;
-  const step = kind === 'hide-listing' ? { kind, entries: (await registry.catalog()).skills } : { kind };
+  const step =
+    kind === 'hide-listing' ? { kind, entries: (await registry.catalog()).registry.entries } : { kind };
   const setup = new Setup(target, step);
   const preview = setup.preview();
   if (preview !== undefined && !(await isConfirmed(preview))) return;

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { runCopilot, textOf } from '../support/copilot';
+import { textOf } from '../support/hosts/chatCompletions';
+import { copilot } from '../support/hosts/copilot';
 import { eventually, useEditor } from '../support/editor';
 import { GATED_FILES } from '../support/hooks';
 
@@ -12,8 +13,8 @@ describe('other hosts, from the editor', () => {
 
   async function runSetup(step: string, shown: RegExp) {
     const { quickInput, page } = editor();
-    await editor().execute('workbench.action.quickOpen', '>Set Up Copilot or Claude Code');
-    await quickInput.pick('Set Up Copilot or Claude Code');
+    await editor().execute('workbench.action.quickOpen', '>Set Up a Host');
+    await quickInput.pick('Set Up a Host');
     await quickInput.waitFor('Where to route prompts');
     await quickInput.pick('in this workspace');
     await quickInput.waitFor('What to do');
@@ -36,7 +37,7 @@ describe('other hosts, from the editor', () => {
       );
     assert.deepEqual(await plugins(), [editor().path('~/.copilot/installed-plugins/local/context-router')]);
 
-    const [request] = await runCopilot(profile, 'review pull request 4711');
+    const [request] = await copilot.turn(profile, 'review pull request 4711');
     assert.match(textOf(request, 'user'), /Read the whole diff\./);
     await sidebar.getByText('review pull request 4711').first().waitFor();
     await sidebar.getByText('Copilot: last heard from').waitFor();

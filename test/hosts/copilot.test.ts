@@ -3,7 +3,8 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchersIn } from '../../src/hosts/setup/launch';
-import { type ChatRequest, runCopilot, textOf } from '../support/copilot';
+import { type ChatRequest, textOf } from '../support/hosts/chatCompletions';
+import { copilot } from '../support/hosts/copilot';
 import { GATED_FILES, runCli, turnsOf } from '../support/hooks';
 import { scratch, skill } from '../support/scratch';
 
@@ -29,7 +30,7 @@ describe('the real Copilot runtime, after setup', () => {
   });
 
   it('adds nothing to small talk, and describes only some skills itself', async () => {
-    const [request] = await runCopilot(place, 'thanks, good morning');
+    const [request] = await copilot.turn(place, 'thanks, good morning');
     assert.match(textOf(request, 'user'), /thanks, good morning/);
     assert.doesNotMatch(textOf(request), /<context-router>/);
     assert.ok(JSON.stringify(request).includes(FILLER));
@@ -45,7 +46,7 @@ describe('the real Copilot runtime, after setup', () => {
       { name: 'github-list_issues' },
       { name: 'view', input: { path: place.path('.context-router.yml') } },
     ];
-    const requests = await runCopilot(place, 'review pull request 12', {
+    const requests = await copilot.turn(place, 'review pull request 12', {
       steps,
       args: ['--plugin-dir', plugin],
     });
@@ -72,19 +73,19 @@ describe('the real Copilot runtime, after setup', () => {
 
   it('sends it again only after compaction', async () => {
     const args = ['--continue'];
-    const [again] = await runCopilot(place, 'review pull request 13', { args });
+    const [again] = await copilot.turn(place, 'review pull request 13', { args });
     assert.equal(copiesIn(again, 'Read the whole diff.'), 1);
-    const [loaded] = await runCopilot(place, 'triage the new issues', { args });
+    const [loaded] = await copilot.turn(place, 'triage the new issues', { args });
     assert.equal(copiesIn(loaded, 'Label each issue.'), 1);
-    await runCopilot(place, '/compact', { args });
-    const [compacted] = await runCopilot(place, 'review pull request 14', { args });
+    await copilot.turn(place, '/compact', { args });
+    const [compacted] = await copilot.turn(place, 'review pull request 14', { args });
     assert.match(textOf(compacted, 'user'), /pull request 14[^]*Read the whole diff\./);
   });
 
   it('routes from the plugin alone, with the listing off', async () => {
     assert.equal(runCli(place, ['setup', 'copilot', '--listing', 'off']).status, 0);
     place.write({ '.github/hooks/context-router.json': { version: 1, hooks: {} } });
-    const [request] = await runCopilot(place, 'triage the new issues', { args: ['--plugin-dir', plugin] });
+    const [request] = await copilot.turn(place, 'triage the new issues', { args: ['--plugin-dir', plugin] });
     assert.match(textOf(request, 'user'), /Label each issue\./);
   });
 
@@ -101,7 +102,7 @@ describe('the real Copilot runtime, after setup', () => {
     for (const host of ['copilot', 'claude']) runCli(place, ['setup', host, '--remove']);
     assert.equal(runCli(place, ['setup', 'copilot', '--user']).status, 0);
     const steps = [{ name: 'context-router-router_find_skill', input: { query: 'triage issues' } }];
-    const requests = await runCopilot(place, 'review pull request 15', { steps });
+    const requests = await copilot.turn(place, 'review pull request 15', { steps });
     assert.match(textOf(requests[0], 'user'), /Read the whole diff\./);
     assert.match(textOf(requests[1], 'tool'), /- triage/);
   });
@@ -110,12 +111,12 @@ describe('the real Copilot runtime, after setup', () => {
     const own = scratch({
       '~/.copilot/skills/depot/SKILL.md': skill('depot', FILLER, { body: 'Count twice.' }),
     });
-    const isListed = async () => JSON.stringify(await runCopilot(own, 'good morning')).includes(FILLER);
+    const isListed = async () => JSON.stringify(await copilot.turn(own, 'good morning')).includes(FILLER);
     runCli(own, ['setup', 'copilot', '--user']);
     assert.equal(await isListed(), true);
     runCli(own, ['setup', 'copilot', '--user', '--listing', 'off']);
     assert.equal(await isListed(), false);
-    assert.match(textOf((await runCopilot(own, '/depot north'))[0], 'user'), /Count twice/);
+    assert.match(textOf((await copilot.turn(own, '/depot north'))[0], 'user'), /Count twice/);
   });
 
   it('has the router’s tools obey Copilot’s switches, and not Claude Code’s', async () => {
@@ -127,7 +128,7 @@ describe('the real Copilot runtime, after setup', () => {
       name: 'context-router-router_load_skill',
       input: { name },
     }));
-    const results = textOf((await runCopilot(place, 'good morning', { steps })).at(-1), 'tool');
+    const results = textOf((await copilot.turn(place, 'good morning', { steps })).at(-1), 'tool');
     assert.match(results, /Label each issue[^]*No skill is called “pr-review”/);
   });
 });

@@ -1,14 +1,13 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type MessagesRequest, needsClaudeCode, runClaude, textOf } from '../support/claude';
+import { claude } from '../support/hosts/claude';
+import { copiesIn, needsHost, stringsIn } from '../support/hosts/host';
 import { CLI, deploy, findingsOf, GATED_FILES, git, runCli, turnsOf } from '../support/hooks';
 import { type Files, scratch } from '../support/scratch';
 
 const SERVER = join(import.meta.dirname, '../support/mcpServer.js');
 const REVIEW = 'Read the whole diff.';
-const copiesIn = (requests: MessagesRequest[], text: string) =>
-  textOf(requests.at(-1)).split(text).length - 1;
 
 function setUp(files: Files = {}) {
   const place = scratch({ ...GATED_FILES, ...files });
@@ -18,19 +17,19 @@ function setUp(files: Files = {}) {
 }
 
 describe('the real Claude Code, after setup', () => {
-  needsClaudeCode();
+  needsHost(claude);
 
   it('gets a skill once, for the prompt that needs it, and again after compaction', async () => {
     const place = setUp();
-    const next = (prompt: string) => runClaude(place, prompt, { args: ['--continue'] });
-    assert.equal(copiesIn(await runClaude(place, 'good morning'), '<context-router>'), 0);
+    const next = (prompt: string) => claude.turn(place, prompt, { args: ['--continue'] });
+    assert.equal(copiesIn(await claude.turn(place, 'good morning'), '<context-router>'), 0);
     assert.equal(copiesIn(await next('review pull request 12'), REVIEW), 1);
     assert.equal(copiesIn(await next('review pull request 12'), REVIEW), 1);
     const followUp = await next('yes, do it');
     assert.deepEqual([copiesIn(followUp, REVIEW), copiesIn(followUp, 'given earlier')], [1, 2]);
     await next('/compact');
     assert.match(
-      textOf((await next('review pull request 13')).at(-1)),
+      stringsIn((await next('review pull request 13')).at(-1)),
       /pull request 13[^]*Read the whole diff/,
     );
     assert.match(findingsOf(place), /Claude Code’s hook is installed, and last ran here at/);
@@ -39,18 +38,18 @@ describe('the real Claude Code, after setup', () => {
   it('has one copy where two different hooks call the router', async () => {
     const hooks = [{ type: 'command', command: process.execPath, args: [CLI, 'hook', 'claude'] }];
     const place = setUp({ '~/.claude/settings.json': { hooks: { UserPromptSubmit: [{ hooks }] } } });
-    assert.equal(copiesIn(await runClaude(place, 'review pull request 12'), '<context-router>'), 1);
+    assert.equal(copiesIn(await claude.turn(place, 'review pull request 12'), '<context-router>'), 1);
   });
 
   it('has one copy in a fork', async () => {
     const place = setUp();
-    await runClaude(place, 'review pull request 12');
-    const forked = await runClaude(place, 'review pull request 13', {
+    await claude.turn(place, 'review pull request 12');
+    const forked = await claude.turn(place, 'review pull request 13', {
       args: ['--continue', '--fork-session'],
     });
     assert.deepEqual([copiesIn(forked, REVIEW), copiesIn(forked, 'given earlier')], [1, 1]);
     assert.equal(
-      copiesIn(await runClaude(place, 'review pull request 14', { args: ['--continue'] }), REVIEW),
+      copiesIn(await claude.turn(place, 'review pull request 14', { args: ['--continue'] }), REVIEW),
       1,
     );
   });
@@ -63,8 +62,10 @@ describe('the real Claude Code, after setup', () => {
       subagent_type: 'general-purpose',
       run_in_background: true,
     };
-    const requests = await runClaude(place, 'review pull request 12', { steps: [{ name: 'Agent', input }] });
-    assert.match(textOf(requests.at(-1)), /<task-notification>[^]*triage the inbox/);
+    const requests = await claude.turn(place, 'review pull request 12', {
+      steps: [{ name: 'Agent', input }],
+    });
+    assert.match(stringsIn(requests.at(-1)), /<task-notification>[^]*triage the inbox/);
     assert.equal(copiesIn(requests, 'Label each issue.'), 0);
     assert.equal(turnsOf(place).length, 1);
   });
@@ -81,7 +82,7 @@ describe('the real Claude Code, after setup', () => {
       { name: 'Skill', input: { skill: 'ship' } },
       { name: 'Bash', input: { command: 'touch ran' } },
     ];
-    const requests = await runClaude(place, 'ship it', {
+    const requests = await claude.turn(place, 'ship it', {
       steps,
       args: ['--allowedTools', 'Skill,Bash,mcp__context-router'],
     });
@@ -90,7 +91,7 @@ describe('the real Claude Code, after setup', () => {
       [copiesIn(requests.slice(0, 2), 'Text of deploy'), copiesIn(requests, 'Text of deploy')],
       [0, 1],
     );
-    assert.match(textOf(requests.at(-1)), /No shell here/);
+    assert.match(stringsIn(requests.at(-1)), /No shell here/);
     assert.ok(!existsSync(place.path('ran')));
     assert.match(JSON.stringify(requests[0]), /search with router_find_skill/);
   });
@@ -103,20 +104,20 @@ describe('the real Claude Code, after setup', () => {
     const steps = ['delete_repository', 'pull_request_read'].map((tool) => ({
       name: `mcp__github__${tool}`,
     }));
-    const requests = await runClaude(gated, 'review pull request 12', {
+    const requests = await claude.turn(gated, 'review pull request 12', {
       steps,
       args: ['--allowedTools', 'mcp__github'],
     });
-    assert.match(textOf(requests.at(-1)), /refused mcp__github__delete_repository/);
+    assert.match(stringsIn(requests.at(-1)), /refused mcp__github__delete_repository/);
     assert.equal(JSON.parse(readFileSync(calls, 'utf8')).tool, 'pull_request_read');
   });
 
   it('routes from the user’s own settings, and no longer after removal', async () => {
     const place = scratch(GATED_FILES);
     runCli(place, ['setup', 'claude', '--user']);
-    assert.equal(copiesIn(await runClaude(place, 'review pull request 12'), REVIEW), 1);
+    assert.equal(copiesIn(await claude.turn(place, 'review pull request 12'), REVIEW), 1);
     runCli(place, ['setup', 'claude', '--user', '--remove']);
-    assert.equal(copiesIn(await runClaude(place, 'review pull request 13'), REVIEW), 0);
+    assert.equal(copiesIn(await claude.turn(place, 'review pull request 13'), REVIEW), 0);
     assert.doesNotMatch(readFileSync(place.path('~/.claude.json'), 'utf8'), /"context-router"/);
   });
 });

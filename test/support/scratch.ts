@@ -114,6 +114,9 @@ function foldersUnder(home: string): UserFolders {
     claudeManaged: userFolders().claudeManaged,
     copilotSkills: [],
     codex: join(home, '.codex'),
+    gemini: join(home, '.gemini'),
+    geminiManaged: userFolders().geminiManaged,
+    opencode: join(home, '.config', 'opencode'),
     editors: ['Code', 'Code - Insiders'].map((name) => join(home, applications, name, 'User')),
   };
 }

@@ -6,7 +6,7 @@ import { decodeText } from '../../base/files';
 import { userFolders } from '../../base/userFolders';
 import { readFields } from '../../hosts/hooks/events';
 import { Ledger } from '../../hosts/hooks/ledger';
-import { onTool } from '../../hosts/hooks/onTool';
+import { onOffer, onTool } from '../../hosts/hooks/onTool';
 import { adapterNamed, HOST_NAMES } from '../../hosts/table';
 import { recordFault } from '../../session/faults';
 import { printJson, say } from '../terminal';
@@ -50,6 +50,8 @@ async function answer(args: string[]): Promise<object> {
       const reason = await onTool(event, ledger);
       return reason === undefined ? {} : event.refuse(reason);
     }
+    case 'offer':
+      return event.hide(await onOffer(ledger));
     case 'forget':
       ledger.writeOrDrop({ held: [] });
       return {};

@@ -11,6 +11,7 @@ import { type CommonOptions, runtimeFolder, withWorkspace } from '../workspace';
 
 export interface SetupOptions extends CommonOptions {
   user?: boolean;
+  team?: boolean;
   remove?: boolean;
   listing?: 'on' | 'off';
   dryRun?: boolean;
@@ -21,7 +22,7 @@ export async function setup(adapter: Adapter, options: SetupOptions): Promise<vo
   const folders = userFolders();
   const root = options.user ? undefined : realPathOf(workspaceRootOf(options.cwd, folders.home));
   const step = await stepOf(adapter, options);
-  const work = new Setup({ adapter, root, folders }, step);
+  const work = new Setup({ adapter, root, folders, isTeam: options.team }, step);
   const preview = work.preview();
   if (preview === undefined) say('No settings need to change.');
   else process.stdout.write(`${preview}\n`);
@@ -36,19 +37,18 @@ export async function setup(adapter: Adapter, options: SetupOptions): Promise<vo
   if (step.kind === 'install') {
     const gating = gatingCaveatOf((await catalogIn(adapter, options.cwd)).config);
     if (gating !== undefined) say(gating);
-    say(`To save the tokens of ${adapter.title}’s own skill listing, run this again with --listing off.`);
+    if (!options.team)
+      say(`To save the tokens of ${adapter.title}’s own skill listing, run this again with --listing off.`);
   }
-  if (step.kind === 'hide-listing' && options.user)
-    say('That leaves a workspace’s own skills listed. For those, run this there without --user.');
 }
 
 async function stepOf(adapter: Adapter, { remove, listing, cwd }: SetupOptions): Promise<Step> {
   if (listing === undefined) return { kind: remove ? 'remove' : 'install' };
   if (listing === 'on') return { kind: 'show-listing' };
-  return { kind: 'hide-listing', entries: (await catalogIn(adapter, cwd)).skills };
+  return { kind: 'hide-listing', entries: (await catalogIn(adapter, cwd)).registry.entries };
 }
 
-function catalogIn({ name: host }: Adapter, cwd?: string): Promise<Catalog> {
+export function catalogIn({ name: host }: Adapter, cwd?: string): Promise<Catalog> {
   return withWorkspace({ cwd, caller: { host } }, ({ catalog }) => catalog());
 }
 

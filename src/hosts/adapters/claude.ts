@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { UserFolders } from '../../base/userFolders';
-import { splitToolName } from '../../text/toolNames';
+import type { Entry } from '../../registry/types';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
 import type { Adapter, Patches, Place } from '../adapter';
-import { type HookEvent, readFields } from '../hooks/events';
+import { fieldOf, type HookEvent, readFields } from '../hooks/events';
 import { commandIn } from '../hooks/promptText';
 import type { Patch } from '../setup/jsonEdits';
 import {
@@ -16,6 +16,8 @@ import {
   shHook,
   shQuoted,
 } from '../setup/launch';
+import { teamHook } from '../setup/portable';
+import { promptAnswer, serverIn, toolRefusal } from './claudeProtocol';
 import { parentOfFork, recallFrom } from './claudeTranscript';
 
 /** Claude Code replaces anything longer with a preview. */
@@ -48,14 +50,15 @@ export const claude: Adapter = {
   formerSettings: (place) => ({
     [hooksPath(place)]: hookSettings({ command: shHook('claude', place.folders) }, 'compact|clear'),
   }),
-  listingSettings(place, skills): Patches {
-    const names = skills
-      .filter(({ scope }) => (scope === 'workspace' ? place.root !== undefined : scope !== 'plugin'))
-      .map(({ name, hostNames }) => hostNames.claude ?? name);
-    // The stronger values would hide the skills from the router too.
-    const skillOverrides = Object.fromEntries(names.map((name) => [name, 'name-only']));
-    return names.length > 0 ? { [hooksPath(place)]: { skillOverrides } } : {};
-  },
+  teamSettings: (root) => ({
+    [join(root, '.claude', 'settings.json')]: hookSettings(
+      { command: teamHook('claude') },
+      'compact|clear|fork',
+    ),
+  }),
+  listingSettings,
+  listingCaveat: ({ root }) =>
+    `Skills that Claude Code must run itself, those of plugins and any that you add stay listed by name.${root === undefined ? ' So do a workspace’s own, until you run this there without --user.' : ''}`,
   worktreeLacks: 'the router’s tools and, on Windows, the hooks',
 };
 
@@ -83,10 +86,7 @@ function eventOf(fields: Record<string, unknown>, folders: UserFolders): HookEve
         command: name === undefined ? undefined : { name, isRunByHost: true },
         recall: (parent) =>
           transcript === undefined ? undefined : recallFrom({ transcript, prompt: text }, parent, folders),
-        answer: ({ context, notices }) => ({
-          ...(context && { hookSpecificOutput: { hookEventName, additionalContext: context } }),
-          ...(notices.length > 0 && { systemMessage: `Context Router: ${notices.join(' ')}` }),
-        }),
+        answer: (addition) => promptAnswer(hookEventName, addition),
       };
     }
     case 'PreToolUse':
@@ -97,14 +97,13 @@ function eventOf(fields: Record<string, unknown>, folders: UserFolders): HookEve
         session,
         name,
         input: fields.tool_input,
+        skill: name === 'Skill' ? fieldOf(fields.tool_input, 'skill') : undefined,
         callId,
         hasRun: hookEventName === 'PostToolUse',
         isSubagent: 'agent_id' in fields,
         // Claude Code reaches the editor through a server of its own.
-        serverAmong: () => (/^mcp__(?!ide__)/.test(name) ? splitToolName(name)?.server : undefined),
-        refuse: (reason) => ({
-          hookSpecificOutput: { hookEventName, permissionDecision: 'deny', permissionDecisionReason: reason },
-        }),
+        serverAmong: () => (name.startsWith('mcp__ide__') ? undefined : serverIn(name)),
+        refuse: toolRefusal,
       };
     }
     case 'SessionStart': {
@@ -118,6 +117,26 @@ function eventOf(fields: Record<string, unknown>, folders: UserFolders): HookEve
     default:
       return undefined;
   }
+}
+
+/**
+ * `user-invocable-only` takes a skill out of the listing, but also away from the Skill tool. So one that the router
+ * hands to that tool keeps its name there. The small budget cuts to a name whatever no override covers.
+ */
+function listingSettings(place: Place, entries: readonly Entry[]): Patches {
+  const overrides = entries
+    .filter(
+      ({ scope, shadowedBy }) =>
+        shadowedBy === undefined && (scope === 'workspace' ? place.root !== undefined : scope !== 'plugin'),
+    )
+    .flatMap(({ hostNames: { claude: name }, needsHost, userInvocable }) =>
+      name === undefined
+        ? []
+        : [[name, needsHost || !userInvocable ? 'name-only' : 'user-invocable-only'] as const],
+    );
+  return {
+    [hooksPath(place)]: { skillListingBudgetFraction: 0.0001, skillOverrides: Object.fromEntries(overrides) },
+  };
 }
 
 /** In a workspace, the file that is not committed: the hooks name a path on this machine. */

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { unique } from '../../base/collections';
+import { quietly } from '../../base/errors';
 import type { UserFolders } from '../../base/userFolders';
 import { keyOf } from '../../text/toolNames';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
 import type { Adapter, Patches, Place } from '../adapter';
-import { type Addition, type HookEvent, readFields } from '../hooks/events';
+import { type Addition, fieldOf, type HookEvent, readFields } from '../hooks/events';
 import { commandIn } from '../hooks/promptText';
 import type { Patch } from '../setup/jsonEdits';
 import {
@@ -16,6 +18,7 @@ import {
   serverSettings,
   shHook,
 } from '../setup/launch';
+import { teamHook } from '../setup/portable';
 
 /** The most that has been seen to reach the model whole. */
 const ROOM = 40_000;
@@ -38,9 +41,19 @@ export const copilot: Adapter = {
   formerSettings: (place) => ({
     [hooksPath(place)]: { hooks: { preToolUse: [hookEntry('copilot', place.folders)] } },
   }),
+  teamSettings: (root) => ({
+    [join(root, '.github', 'hooks', `${ROUTER_NAME}-team.json`)]: hookSettings({
+      type: 'command',
+      bash: teamHook('copilot'),
+      powershell: `try { ${ROUTER_NAME} hook copilot } catch {}; exit 0`,
+      timeoutSec: HOOK_TIMEOUT_SECONDS,
+    }),
+  }),
   listingSettings({ root, folders }, skills) {
     const isInReach = (scope: string): boolean => (scope === 'workspace') === (root !== undefined);
-    const disabledSkills = skills.filter(({ scope }) => isInReach(scope)).map(({ name }) => name);
+    const disabledSkills = unique(
+      skills.filter(({ kind, scope }) => kind === 'skill' && isInReach(scope)).map(({ name }) => name),
+    );
     const path =
       root === undefined
         ? join(folders.copilot, 'settings.json')
@@ -48,7 +61,9 @@ export const copilot: Adapter = {
     return disabledSkills.length > 0 ? { [path]: { disabledSkills } } : {};
   },
   listingCaveat: ({ root }) =>
-    root && 'copilot -p does not read this setting from a workspace, and keeps its listing.',
+    root === undefined
+      ? 'That leaves a workspace’s own skills listed. For those, run this there without --user.'
+      : 'copilot -p does not read this setting from a workspace, and keeps its listing.',
   editorPlugin,
   worktreeLacks: 'the hooks and the router’s tools',
 };
@@ -71,11 +86,15 @@ function eventOf(fields: Record<string, unknown>): HookEvent | undefined {
   }
   if ('toolName' in fields) {
     const name = readFields(z.object({ toolName: z.string() }), fields).toolName;
+    // Some builds pass the arguments as JSON text.
+    const { toolArgs } = fields;
+    const input = typeof toolArgs === 'string' ? quietly((): unknown => JSON.parse(toolArgs)) : toolArgs;
     return {
       kind: 'tool',
       session,
       name,
-      input: fields.toolArgs,
+      input,
+      skill: name === 'skill' ? fieldOf(input, 'skill') : undefined,
       hasRun: 'toolResult' in fields,
       // A sub-agent has a session of its own.
       isSubagent: false,
@@ -105,7 +124,6 @@ function editorPlugin({ home }: UserFolders): string {
 
 function routingSettings(place: Place): Patches {
   const { root, folders } = place;
-  const entry = hookEntry('copilot', folders);
   const plugin = editorPlugin(folders);
   const registrations = folders.editors
     .filter(existsSync)
@@ -113,15 +131,7 @@ function routingSettings(place: Place): Patches {
       (editor) => [join(editor, 'settings.json'), { 'chat.pluginLocations': { [plugin]: true } }] as const,
     );
   return {
-    [hooksPath(place)]: {
-      version: 1,
-      hooks: {
-        userPromptTransformed: [entry],
-        preToolUse: [{ matcher: 'skill|.*-.*', ...entry }],
-        postToolUse: [{ matcher: `skill|.*${SKILL_TOOL_NAMES.load}`, ...entry }],
-        preCompact: [entry],
-      },
-    },
+    [hooksPath(place)]: hookSettings(hookEntry('copilot', folders)),
     [root === undefined ? join(folders.copilot, 'mcp-config.json') : projectServersPath(root)]:
       serverSettings(folders),
     [join(plugin, '.claude-plugin', 'plugin.json')]: {
@@ -133,6 +143,18 @@ function routingSettings(place: Place): Patches {
       hooks: { userPromptTransformed: [hookEntry('copilot --where-set-up', folders)] },
     },
     ...Object.fromEntries(registrations),
+  };
+}
+
+function hookSettings(entry: Patch): Patch {
+  return {
+    version: 1,
+    hooks: {
+      userPromptTransformed: [entry],
+      preToolUse: [{ matcher: 'skill|.*-.*', ...entry }],
+      postToolUse: [{ matcher: `skill|.*${SKILL_TOOL_NAMES.load}`, ...entry }],
+      preCompact: [entry],
+    },
   };
 }
 

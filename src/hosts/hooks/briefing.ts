@@ -17,6 +17,8 @@ const LONGEST_DESCRIPTION = 300;
 /** What a hook adds to a prompt. */
 export interface Briefing {
   text: string;
+  /** The same in a line, for the user. */
+  summary: string;
   added: Held[];
   /** The skills that the host's limit cut down. */
   reduced: Budget['steps'];
@@ -41,7 +43,7 @@ export function briefingOf(turn: Turn, adapter: Adapter, held: readonly Held[], 
     ...docs.map((doc) => docForms(turn, doc, held)),
   ];
   const advice = [...shortListOf(turn, adapter), ...agentAdviceOf(turn, adapter), ...guidanceOf(turn)];
-  if (parts.length + advice.length === 0) return { text: '', added: [], reduced: [] };
+  if (parts.length + advice.length === 0) return { text: '', summary: '', added: [], reduced: [] };
 
   const textOf = (forms: readonly Form[]): string => {
     const lead = decision.skills.length > 0 ? [PRECEDENCE] : [];
@@ -54,6 +56,7 @@ export function briefingOf(turn: Turn, adapter: Adapter, held: readonly Held[], 
       forms.map((form) => chosen.with(at, form)).find((trial) => textOf(trial).length <= room) ?? chosen;
   return {
     text: clipped(textOf(chosen), room),
+    summary: '',
     added: chosen.flatMap(({ adds }) => adds ?? []),
     reduced: chosen.flatMap(({ step }) => step ?? []),
   };

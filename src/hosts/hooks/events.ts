@@ -1,11 +1,14 @@
 import * as z from 'zod';
+import { isRecord } from '../../base/collections';
 import { Refusal } from '../../base/errors';
 
 /** What a prompt hook has to say. */
 export interface Addition {
   /** For the model. It may be empty. */
   context: string;
-  /** For the user. */
+  /** For the user, where the host can show a line: what was added. It may be empty. */
+  summary: string;
+  /** What the user must be told. */
   notices: readonly string[];
 }
 
@@ -20,6 +23,8 @@ export interface PromptEvent {
   room: number;
   /** A prompt of the form `/name`. */
   command?: { name: string; isRunByHost: boolean };
+  /** Words that make the host load the skill of that name, if it has one. */
+  mentions?: readonly string[];
   /**
    * What the host's own record says that the conversation holds: the text that hooks added, the ids of tool calls,
    * and each `/name` that was typed. Undefined where it cannot tell.
@@ -33,6 +38,8 @@ export interface ToolEvent {
   session: string;
   name: string;
   input: unknown;
+  /** The skill that the call loads, if this is the host's own tool for that. */
+  skill?: string;
   callId?: string;
   /** False before the call. One that fails or is declined has no such second event. */
   hasRun: boolean;
@@ -56,7 +63,21 @@ export interface ForkEvent {
   parent: string;
 }
 
-export type HookEvent = PromptEvent | ToolEvent | ForgetEvent | ForkEvent;
+/** The host is about to offer its model tools, and can leave some out. */
+export interface OfferEvent {
+  kind: 'offer';
+  session: string;
+  /** Takes a regular expression for the keys of the tools to leave out. */
+  hide: (pattern: string | undefined) => object;
+}
+
+export type HookEvent = PromptEvent | ToolEvent | OfferEvent | ForgetEvent | ForkEvent;
+
+/** A text among a tool call's arguments. */
+export function fieldOf(input: unknown, key: string): string | undefined {
+  const value = isRecord(input) ? input[key] : undefined;
+  return typeof value === 'string' ? value : undefined;
+}
 
 export function readFields<T>(schema: z.ZodType<T>, payload: unknown): T {
   const { data, error } = schema.safeParse(payload);

@@ -1,6 +1,7 @@
 import { listed, oneLine } from '../../base/wording';
 import { ToolResolver } from '../../routing/gating/resolver';
 import { Toolbox } from '../../routing/toolbox';
+import { hasCutPrefix, keyOf, SERVER_PREFIX_LENGTH, serverOf, splitToolName } from '../../text/toolNames';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
 import type { HookGate } from './ledger';
 
@@ -30,4 +31,26 @@ export function refusalOf(
   return oneLine(
     `Context Router refused ${tool.name}: tool gating is strict, and no loaded skill is assigned this tool. ${remedy}`,
   );
+}
+
+/**
+ * A regular expression for the keys of tools that `refusalOf` would refuse, for a host that does not say which tools it
+ * has. Where a pattern's server is in doubt, a tool of that name stays in view on every server.
+ */
+export function closedKeysOf(
+  { servers, open, owners }: HookGate,
+  fetched: readonly string[],
+): string | undefined {
+  if (servers.length === 0) return undefined;
+  const opened = owners.filter(({ addresses }) => addresses.some((address) => fetched.includes(address)));
+  const globOf = (pattern: string): string => {
+    const [parts, server] = [splitToolName(pattern), serverOf(pattern, servers)];
+    if (server !== undefined) return keyOf(parts ? `${server}_${parts.tool}` : pattern);
+    const bare = hasCutPrefix(pattern) ? keyOf(pattern).slice(SERVER_PREFIX_LENGTH + 1) : pattern;
+    return `*${keyOf(parts?.tool ?? bare)}`;
+  };
+  const spared = [...open, ...opened.flatMap(({ tools }) => tools), ...Object.values(SKILL_TOOL_NAMES)]
+    .map(globOf)
+    .map((glob) => glob.replace(/\*+/g, '.*').replaceAll('?', '.'));
+  return `^(?!(?:${spared.join('|')})$)(?:${servers.map(keyOf).join('|')})_`;
 }

@@ -27,25 +27,23 @@ interface Parts {
   ledger: Ledger;
 }
 
-const SILENCE: RoutedPrompt = { context: '', notices: [], lacksVectors: false };
+const SILENCE: RoutedPrompt = { context: '', summary: '', notices: [], lacksVectors: false };
 
 /** Routes a prompt, and records what the conversation is given and which tools are open to it. */
 export async function onPrompt(event: PromptEvent, parts: Parts): Promise<RoutedPrompt> {
   const { adapter, router, ledger } = parts;
   // The router may be set up twice: for the user and for the workspace.
   if (event.stamp && !(await ledger.claim(digestOf(`${event.stamp} ${event.text}`)))) return SILENCE;
+  const { byHost, byRouter } = await callsIn(event, parts);
+  for (const entry of byHost) noteCall(entry, event, parts);
+  if (event.command?.isRunByHost || (byHost.length > 0 && byRouter.length === 0)) return SILENCE;
   const before = ledger.read();
-  const called = event.command && skillCalled(event.command.name, await parts.catalog(), adapter);
-  if (event.command?.isRunByHost) {
-    if (called) noteCall(called, event, parts);
-    return SILENCE;
-  }
   // If routing fails, the last turn's gate must not bar this turn's tools.
   if (before.gate) ledger.writeOrDrop({ gate: undefined });
 
-  const isServed = called?.userInvocable && (await parts.catalog()).skills.includes(called);
+  const choice = byRouter.length > 0 ? { skills: byRouter.map(({ name }) => name) } : undefined;
   const turn = await router.begin(
-    { request: { text: event.text, files: [] }, choice: isServed ? { skills: [called.name] } : undefined },
+    { request: { text: event.text, files: [] }, choice },
     adapter.name,
     `${adapter.name}:${event.session}`,
   );
@@ -66,7 +64,32 @@ export async function onPrompt(event: PromptEvent, parts: Parts): Promise<Routed
     reached: unique([...loaded.map(({ path }) => path), ...(before.reached ?? [])]).slice(0, MOST_REACHED),
   });
   const { notices, meaning } = turn.end('routed').decision;
-  return { context: briefing.text, notices, lacksVectors: meaning === 'warming-up' };
+  return {
+    context: briefing.text,
+    summary: briefing.summary,
+    notices,
+    lacksVectors: meaning === 'warming-up',
+  };
+}
+
+/** The skills that a prompt calls by name, by who loads them. */
+async function callsIn(
+  { command, mentions = [] }: PromptEvent,
+  { adapter, ...parts }: Parts,
+): Promise<Record<'byHost' | 'byRouter', Entry[]>> {
+  if (!command && mentions.length === 0) return { byHost: [], byRouter: [] };
+  const catalog = await parts.catalog();
+  const called = command && skillCalled(command.name, catalog, adapter);
+  const mentioned = catalog.skills.filter((entry) => mentions.includes(nameIn(adapter, entry)));
+  const isHosts = (entry: Entry): boolean =>
+    entry === called
+      ? Boolean(command?.isRunByHost)
+      : entry.kind === 'skill' && adapter.name in entry.hostNames;
+  const all = unique([...(called ? [called] : []), ...mentioned]);
+  return {
+    byHost: all.filter(isHosts),
+    byRouter: all.filter((entry) => !isHosts(entry) && entry.userInvocable && catalog.skills.includes(entry)),
+  };
 }
 
 /** A user may call a skill that the host keeps from its model. */
@@ -80,7 +103,7 @@ function skillCalled(name: string, catalog: Catalog, adapter: Adapter): Entry | 
 /** The host loads the skill itself. The gate stays as it is, but for that skill's own tools. */
 function noteCall(entry: Entry, { text, command }: PromptEvent, { ledger }: Parts): void {
   const { held, fetched, gate } = ledger.read();
-  const mark = digestOf(`/${command?.name}`);
+  const mark = digestOf(`/${command?.name ?? entry.name}`);
   const given: Held = {
     kind: 'skill',
     name: entry.name,

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { unique } from '../../base/collections';
-import { quietly } from '../../base/errors';
 import { digestOf } from '../../base/paths';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
 import type { ToolEvent } from './events';
@@ -18,6 +17,13 @@ export async function onTool(event: ToolEvent, ledger: Ledger): Promise<string |
   const { refusalOf } = await import('./gate');
   const reason = refusalOf({ name: event.name, server }, gate, fetched);
   return reason !== undefined && (await isWritable(ledger)) ? reason : undefined;
+}
+
+/** A regular expression for the keys of the tools that the gate would refuse. */
+export async function onOffer(ledger: Ledger): Promise<string | undefined> {
+  const { gate, fetched } = ledger.read();
+  if (!gate || !(await isWritable(ledger))) return undefined;
+  return (await import('./gate')).closedKeysOf(gate, fetched);
 }
 
 /** A ledger that cannot be written may have missed a prompt or a load, and its gate is then no ground to refuse. */
@@ -45,12 +51,8 @@ async function noteLoad(event: ToolEvent, ledger: Ledger): Promise<void> {
 }
 
 /** The skill that a call loads, through the router's tool or the host's own. */
-function loadIn({ name, input }: ToolEvent): { name: string; level: number } | undefined {
-  // Some builds of Copilot pass the arguments as JSON text.
-  const fields = typeof input === 'string' ? quietly((): unknown => JSON.parse(input)) : input;
-  if (name.endsWith(SKILL_TOOL_NAMES.load))
-    return z.object({ name: z.string(), level: z.number().default(2) }).safeParse(fields).data;
-  if (name.toLowerCase() !== 'skill') return undefined;
-  const call = z.object({ skill: z.string() }).safeParse(fields).data;
-  return call && { name: call.skill, level: 2 };
+function loadIn({ name, input, skill }: ToolEvent): { name: string; level: number } | undefined {
+  if (skill !== undefined) return { name: skill, level: 2 };
+  if (!name.endsWith(SKILL_TOOL_NAMES.load)) return undefined;
+  return z.object({ name: z.string(), level: z.number().default(2) }).safeParse(input).data;
 }

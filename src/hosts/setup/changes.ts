@@ -1,4 +1,3 @@
-import { getNodeValue } from 'jsonc-parser';
 import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -11,10 +10,10 @@ import { LIMITS } from '../../base/limits';
 import { digestOf, isInside } from '../../base/paths';
 import { receiptsPathIn } from '../../base/userFolders';
 import type { Patches } from '../adapter';
-import { insertionSchema, merge, type Patch, rootOf, withdraw } from './jsonEdits';
+import { formatOf } from './formats';
+import { insertionSchema, type Patch } from './jsonEdits';
 import { ROUTER_NAME } from './launch';
 
-const EMPTY_ROOT = '{}\n';
 /** Hosts go on to keep secrets in the files that set-up creates. */
 const OWNER_ONLY = 0o600;
 
@@ -56,25 +55,40 @@ export function readReceipts(dataFolder: string): Receipt[] {
   throw new Refusal(`${path} is damaged, or from a later version. Update, or delete it to start afresh.`);
 }
 
-/** Adds a receipt for each file that holds the owner's entries without one: its project moved, or the record went. */
+/**
+ * Puts on record the owner's entries that a file holds without that: its project moved, the record went, or a
+ * teammate committed them.
+ */
 export function withRecognised(
   receipts: readonly Receipt[],
   owner: string,
   files: Patches,
-  former: Patches,
+  former: Patches = {},
 ): Receipt[] {
-  const recognised = Object.entries(files)
-    .filter(([path]) => !receipts.some((receipt) => receipt.path === path))
-    .flatMap(([path, patch]): Receipt[] => {
-      const current = merge(EMPTY_ROOT, patch);
-      const insertions = [...current.insertions, ...merge(current.text, former[path] ?? {}).insertions];
-      const telling = insertions.filter(({ members }) => JSON.stringify(members).includes(ROUTER_NAME));
-      const holdsAny = (text = ''): boolean =>
-        !isDeepStrictEqual(valueOf(withdraw(text, telling)), valueOf(text));
-      const isOurs = quietly(() => holdsAny(readExactly(path)));
-      return isOurs ? [{ path, patches: { [owner]: patch }, insertions, created: path }] : [];
+  const byPath = new Map(receipts.map((receipt) => [receipt.path, receipt]));
+  for (const [path, patch] of Object.entries(files)) {
+    const { rootFor, merge, withdraw, valueOf } = formatOf(path);
+    const old = byPath.get(path);
+    const current = merge(rootFor(''), patch);
+    const insertions = [
+      ...current.insertions,
+      ...(former[path] ? merge(current.text, former[path]).insertions : []),
+    ];
+    const telling = insertions.filter((insertion) => JSON.stringify(insertion).includes(ROUTER_NAME));
+    const isOurs = quietly(() => {
+      const unrecorded = withdraw(readExactly(path) ?? '', old?.insertions ?? []);
+      return !isDeepStrictEqual(valueOf(withdraw(unrecorded, telling)), valueOf(unrecorded));
     });
-  return [...receipts, ...recognised];
+    if (isOurs)
+      byPath.set(path, {
+        ...old,
+        path,
+        patches: { ...old?.patches, [owner]: patch },
+        insertions: [...insertions, ...(old?.insertions ?? [])],
+        created: old?.created ?? path,
+      });
+  }
+  return [...byPath.values()];
 }
 
 /** Writes nothing. One file that cannot be read refuses the whole plan. */
@@ -148,8 +162,9 @@ function changeOf(path: string, wishes: Wishes, receipts: readonly Receipt[]): C
   };
   if (Object.keys(patches).length === 0) return { ...change, after: original };
 
+  const { rootFor, merge, valueOf } = formatOf(path);
   let text = original ?? '';
-  if (!rootOf(text)) text += receipt.appended = `${/(^\uFEFF?|\n)$/.test(text) ? '' : '\n'}${EMPTY_ROOT}`;
+  if (rootFor(text) !== '') text += receipt.appended = rootFor(text);
   if (change.added.some((patch) => 'mcpServers' in patch) && hasBareServers(valueOf(text)))
     throw new Refusal(
       'Move its servers under “mcpServers” first. Beside that key, hosts would not see them.',
@@ -167,8 +182,8 @@ function changeOf(path: string, wishes: Wishes, receipts: readonly Receipt[]): C
     : { ...change, after: text };
 }
 
-function originalOf(text: string, { insertions, appended, created }: Receipt): string | undefined {
-  const left = withdraw(text, insertions);
+function originalOf(text: string, { path, insertions, appended, created }: Receipt): string | undefined {
+  const left = formatOf(path).withdraw(text, insertions);
   if (created !== undefined && /^(\{\s*\})?$/.test(left.trim())) return undefined;
   return appended && left.endsWith(appended) ? left.slice(0, -appended.length) : left;
 }
@@ -176,11 +191,6 @@ function originalOf(text: string, { insertions, appended, created }: Receipt): s
 function hasBareServers(file: unknown): boolean {
   const isServer = (value: unknown): boolean => isRecord(value) && ('command' in value || 'url' in value);
   return isRecord(file) && !('mcpServers' in file) && Object.values(file).some(isServer);
-}
-
-function valueOf(text: string): unknown {
-  const root = rootOf(text);
-  return root && getNodeValue(root);
 }
 
 /** A byte-order mark stays, and so does everything else. */

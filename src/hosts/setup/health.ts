@@ -13,10 +13,10 @@ import type { TurnRecord } from '../../session/records';
 import type { Adapter } from '../adapter';
 import { ADAPTERS } from '../table';
 import { readReceipts } from './changes';
-import { merge } from './jsonEdits';
+import { holdsPatch } from './formats';
 import { launchersIn, launchOf, ROUTER_NAME } from './launch';
 import { isRuntimeCurrent } from './runtime';
-import type { Target } from './setup';
+import { settingsFor, type Target } from './setup';
 
 const LAUNCH_TIMEOUT_MS = 10_000;
 
@@ -37,7 +37,10 @@ export function hookStatuses({ roots, folders }: Site, turns: readonly TurnRecor
   return ADAPTERS.map((adapter) => ({
     adapter,
     targets: [...roots.map(realPathOf), undefined]
-      .map((root) => ({ adapter, root, folders }))
+      .flatMap((root): Target[] => [
+        { adapter, root, folders },
+        ...(root === undefined ? [] : [{ adapter, root, folders, isTeam: true }]),
+      ])
       .filter(hasHooks),
     lastHeard: turns.findLast(({ host }) => host === adapter.name)?.at,
   }));
@@ -50,7 +53,7 @@ export function diagnoseSetup(
   registry: Registry,
   source: string,
 ): Diagnostic[] {
-  const isAnySetUp = statuses.some(({ targets }) => targets.length > 0);
+  const isAnySetUp = statuses.some(({ targets }) => targets.some(({ isTeam }) => !isTeam));
   return [
     ...statuses.flatMap((status) =>
       status.targets.length > 0 ? diagnoseHost(status) : diagnoseWorktree(status.adapter, site),
@@ -84,16 +87,17 @@ function diagnoseRecord({ data }: UserFolders): Diagnostic[] {
 function diagnoseHost({ adapter, targets, lastHeard }: HookStatus): Diagnostic[] {
   const heard = lastHeard === undefined ? 'has not run here yet' : `last ran here at ${utcTime(lastHeard)}`;
   return targets.flatMap((target): Diagnostic[] => {
-    const remedy = `Run: ${ROUTER_NAME} setup ${adapter.name}${target.root === undefined ? ' --user' : ''}`;
-    const outdated = Object.entries(adapter.routingSettings(target))
-      .filter(([path, patch]) => quietly(() => merge(settingsIn(path), patch).insertions.length) !== 0)
+    const remedy = `Run: ${ROUTER_NAME} setup ${adapter.name}${target.root === undefined ? ' --user' : ''}${target.isTeam ? ' --team' : ''}`;
+    const outdated = Object.entries(settingsFor(target))
+      .filter(([path, patch]) => !quietly(() => holdsPatch(path, settingsIn(path), patch)))
       .map(([path]): Diagnostic => ({
         severity: 'warning',
         message: `${adapter.title}’s set-up is incomplete or out of date in this file. ${remedy}`,
         path,
       }));
-    const message = `${adapter.title}’s hook is installed, and ${heard}.`;
-    return [...outdated, { severity: 'info', message, path: adapter.hooksPath(target) }];
+    const advice = lastHeard === undefined ? adapter.installCaveat?.(target) : undefined;
+    const message = `${adapter.title}’s hook is installed, and ${heard}.${advice ? ` ${advice}` : ''}`;
+    return [...outdated, { severity: 'info', message, path: hooksPathOf(target) }];
   });
 }
 
@@ -124,10 +128,16 @@ function diagnoseRuntime(folders: UserFolders, source: string): Diagnostic[] {
   ];
 }
 
+/** A set-up for one user names its launcher by a path, and a team's by name alone. */
 function hasHooks(target: Target): boolean {
-  const { adapter } = target;
-  const call = new RegExp(`${ROUTER_NAME}\\S* hook ${adapter.name}\\b`);
-  return quietly(() => call.test(settingsIn(adapter.hooksPath(target)))) ?? false;
+  const call = new RegExp(
+    target.isTeam ? `${ROUTER_NAME} hook ${target.adapter.name}\\b` : `runtime[\\\\/]+${ROUTER_NAME}`,
+  );
+  return quietly(() => call.test(settingsIn(hooksPathOf(target)))) ?? false;
+}
+
+function hooksPathOf(target: Target): string {
+  return target.isTeam ? Object.keys(settingsFor(target))[0]! : target.adapter.hooksPath(target);
 }
 
 function settingsIn(path: string): string {

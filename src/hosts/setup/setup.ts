@@ -6,18 +6,28 @@ import { repositoryAround } from '../../base/repository';
 import { receiptsPathIn } from '../../base/userFolders';
 import { counted, listed, oneLine } from '../../base/wording';
 import type { Entry } from '../../registry/types';
-import type { Adapter, Place } from '../adapter';
+import type { Adapter, Patches, Place } from '../adapter';
 import { applyChanges, type Change, planChanges, readReceipts, type Wishes, withRecognised } from './changes';
+import { formatOf } from './formats';
 import { updateGitExcludes } from './gitExcludes';
-import { runtimeFolderIn } from './launch';
+import { ROUTER_NAME, runtimeFolderIn } from './launch';
 import { installRuntime } from './runtime';
 
-const MOST_SHOWN_LINES = 60;
+const MOST_SHOWN_LINES = 80;
 const MOST_NAMED_KEYS = 3;
 const LISTING_OF = 'listing of ';
+const TEAM_OF = 'team of ';
 
 export interface Target extends Place {
   adapter: Adapter;
+  /** For entries that the workspace's repository can commit. */
+  isTeam?: boolean;
+}
+
+/** The settings that make the host run the router there. */
+export function settingsFor(target: Target): Patches {
+  const { adapter, root, isTeam } = target;
+  return isTeam && root !== undefined ? adapter.teamSettings(root) : adapter.routingSettings(target);
 }
 
 export type Step =
@@ -35,7 +45,7 @@ export class Setup {
     const changes = this.plan().filter(({ before, after }) => before !== after);
     if (changes.length === 0) return undefined;
     const runtime = `Copy the command line to ${oneLine(runtimeFolderIn(this.target.folders.data))}`;
-    return [...(this.step.kind === 'install' ? [runtime] : []), ...changes.map(describe)].join('\n\n');
+    return [...(this.needsRuntime() ? [runtime] : []), ...changes.map(describe)].join('\n\n');
   }
 
   /** `source` is the folder of `cli.js`. Returns what the user should know. */
@@ -43,7 +53,7 @@ export class Setup {
     const { data } = this.target.folders;
     return withLock(receiptsPathIn(data), () => {
       const changes = this.plan();
-      if (this.step.kind === 'install') installRuntime(source, data, node);
+      if (this.needsRuntime()) installRuntime(source, data, node);
       if (applyChanges(changes, data).length === 0) {
         for (const path of [runtimeFolderIn(data), receiptsPathIn(data)])
           rmSync(path, { recursive: true, force: true });
@@ -55,26 +65,30 @@ export class Setup {
 
   /** What this step leaves undone, for the user to know. */
   caveats(): string[] {
-    const { adapter, root, folders } = this.target;
+    const { adapter, root, folders, isTeam } = this.target;
     if (this.step.kind === 'hide-listing') return [adapter.listingCaveat?.(this.target) ?? []].flat();
-    if (this.step.kind !== 'install' || root === undefined || !repositoryAround(root, folders.home))
-      return [];
+    if (this.step.kind !== 'install') return [];
+    const caveats = [adapter.installCaveat?.(this.target) ?? []].flat();
+    if (isTeam)
+      return [...caveats, `Commit the change. It routes for whoever has ${ROUTER_NAME} on their path.`];
+    if (root === undefined || !repositoryAround(root, folders.home)) return caveats;
     return [
+      ...caveats,
       `A git worktree will lack ${adapter.worktreeLacks}. Set it up too, or set up all your workspaces.`,
     ];
   }
 
+  private needsRuntime(): boolean {
+    return this.step.kind === 'install' && !this.target.isTeam;
+  }
+
   private plan(): Change[] {
     const { target } = this;
-    const { adapter } = target;
-    const routing = `${adapter.name} ${target.root ?? 'user'}`;
+    const { adapter, isTeam } = target;
+    const routing = `${isTeam ? TEAM_OF : ''}${adapter.name} ${target.root ?? 'user'}`;
     const recorded = readReceipts(target.folders.data);
-    const receipts = withRecognised(
-      recorded,
-      routing,
-      adapter.routingSettings(target),
-      adapter.formerSettings(target),
-    );
+    const former = isTeam ? undefined : adapter.formerSettings?.(target);
+    const receipts = withRecognised(recorded, routing, settingsFor(target), former);
     const owners = receipts.flatMap(({ patches }) => Object.keys(patches));
     const isRouted = owners.includes(routing) || owners.includes(`${adapter.name} user`);
     if (this.step.kind === 'hide-listing' && !isRouted)
@@ -104,14 +118,14 @@ export class Setup {
     const listing = LISTING_OF + routing;
     switch (this.step.kind) {
       case 'install':
-        return { [routing]: target.adapter.routingSettings(target) };
+        return { [routing]: settingsFor(target) };
       case 'remove':
         return Object.fromEntries([routing, listing, ...this.dependants(owners)].map((owner) => [owner, {}]));
       case 'hide-listing':
         return {
           [listing]: target.adapter.listingSettings(
             target,
-            this.step.entries.filter(({ kind, manualOnly }) => kind === 'skill' && !manualOnly),
+            this.step.entries.filter(({ kind, manualOnly }) => kind !== 'agent' && !manualOnly),
           ),
         };
       case 'show-listing':
@@ -133,7 +147,7 @@ export class Setup {
 function describe({ path, before, after, added }: Change): string {
   if (after === undefined) return `Delete ${oneLine(path)}`;
   if (added.length === 0) return `Take the router’s entries out of ${oneLine(path)}`;
-  const lines = added.flatMap((patch) => JSON.stringify(patch, null, 2).split('\n'));
+  const lines = added.flatMap((patch) => formatOf(path).print(patch).split('\n'));
   const rest = lines.length - MOST_SHOWN_LINES;
   return [
     `${before === undefined ? 'Create' : 'Add to'} ${oneLine(path)}`,

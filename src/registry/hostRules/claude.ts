@@ -12,7 +12,13 @@ import { SKIPPED_FOLDERS } from '../discovery/walk';
 import { list } from '../lenient';
 import type { Entry } from '../types';
 import type { FoldersByKind, HostRules, Surroundings, Switch } from './rules';
-import { enabledPluginsSchema, mergedTables, projectSettingsPaths, readSettingsFiles } from './settingsFiles';
+import {
+  enabledPluginsSchema,
+  insertedBySetup,
+  mergedTables,
+  projectSettingsPaths,
+  readSettingsFiles,
+} from './settingsFiles';
 
 const settingsSchema = z.object({
   enabledPlugins: enabledPluginsSchema,
@@ -26,7 +32,7 @@ const installsSchema = z.object({
 });
 const marketplacesSchema = z.record(z.string(), z.object({ installLocation: z.string().optional() }));
 
-type SettingsFile = z.infer<typeof settingsSchema>;
+type SettingsFile = z.infer<typeof settingsSchema> & { path: string };
 
 export const claudeRules: HostRules = {
   name: 'claude',
@@ -38,7 +44,7 @@ export const claudeRules: HostRules = {
       locations: [...managedLocations(surroundings), ...nestedLocations(surroundings)],
       plugins: pluginsOf(files, surroundings),
       serverNames: serverNamesOf(surroundings),
-      switches: [...overrides(files), denials(files), unopenedPaths(surroundings)],
+      switches: [...overrides(files, surroundings), denials(files), unopenedPaths(surroundings)],
     };
   },
   nameOf(path, { path: folder, kind, owner, qualifier }, ownName) {
@@ -112,15 +118,31 @@ function nestedLocations({ roots, folders, files = [] }: Surroundings): Location
     }));
 }
 
-function overrides(files: readonly SettingsFile[]): Switch[] {
-  const states = mergedTables(files.map(({ skillOverrides }) => skillOverrides));
-  const isSetTo =
-    (state: string): Switch['covers'] =>
-    ({ kind }, names) =>
-      kind !== 'agent' && names.some((name) => states.get(name) === state);
+/** Those that `setup --listing off` wrote only drop a skill from the listing, and leave it to the router. */
+function overrides(files: readonly SettingsFile[], surroundings: Surroundings): Switch[] {
+  const usersOwn = files.map(({ path, skillOverrides }) => {
+    const entries = Object.entries(skillOverrides);
+    const unlisted = entries.length > 0 ? insertedBySetup(path, 'skillOverrides', surroundings) : undefined;
+    return Object.fromEntries(entries.filter(([name, state]) => unlisted?.get(name) !== state));
+  });
+  const isSetTo = (state: string, tables: readonly Record<string, string>[]): Switch['covers'] => {
+    const states = mergedTables(tables);
+    return ({ kind }, names) => kind !== 'agent' && names.some((name) => states.get(name) === state);
+  };
+  const isKeptFromTool = isSetTo(
+    'user-invocable-only',
+    files.map(({ skillOverrides }) => skillOverrides),
+  );
   return [
-    { effect: 'off', reach: 'router', covers: isSetTo('off') },
-    { effect: 'manual-only', reach: 'router', covers: isSetTo('user-invocable-only') },
+    { effect: 'off', reach: 'router', covers: isSetTo('off', usersOwn) },
+    { effect: 'manual-only', reach: 'router', covers: isSetTo('user-invocable-only', usersOwn) },
+    // A skill may come to need the Skill tool after set-up has unlisted it. A conversation cannot run it then.
+    {
+      effect: 'manual-only',
+      reach: 'host',
+      covers: (entry, names) =>
+        surroundings.files !== undefined && entry.needsHost && isKeptFromTool(entry, names),
+    },
   ];
 }
 

@@ -3,13 +3,18 @@ import { fileURLToPath } from 'node:url';
 import * as z from 'zod';
 import { quietly } from '../../base/errors';
 import { realPathOf, resolveTyped } from '../../base/paths';
-import { receiptsPathIn } from '../../base/userFolders';
 import type { Location } from '../discovery/locations';
 import { serverNamesInFiles } from '../discovery/mcpServers';
 import { type PluginInstall, subfolders } from '../discovery/plugins';
 import { flag, texts } from '../lenient';
 import type { HostRules, Surroundings, Switch } from './rules';
-import { enabledPluginsSchema, mergedTables, projectSettingsPaths, readSettingsFiles } from './settingsFiles';
+import {
+  enabledPluginsSchema,
+  insertedBySetup,
+  mergedTables,
+  projectSettingsPaths,
+  readSettingsFiles,
+} from './settingsFiles';
 
 const settingsSchema = z.object({
   enabledPlugins: enabledPluginsSchema,
@@ -23,10 +28,6 @@ const installsSchema = z.object({
 });
 const editorInstallsSchema = z.object({
   installed: z.array(z.object({ pluginUri: z.string(), name: z.string().optional() })).default([]),
-});
-const insertionSchema = z.object({ keys: z.array(z.string()), members: z.array(z.looseObject({})) });
-const receiptsSchema = z.object({
-  receipts: z.array(z.object({ path: z.string(), insertions: z.array(insertionSchema) })),
 });
 
 type SettingsFile = z.infer<typeof settingsSchema> & { path: string };
@@ -75,7 +76,8 @@ function disabledSkills(files: readonly SettingsFile[], surroundings: Surroundin
     files
       .filter((file) => file.disabledSkills.length > 0)
       .flatMap((file) => {
-        const unlisted = unlistedBySetup(file.path, surroundings);
+        // `setup --listing off` disables skills in Copilot so that the router alone offers them.
+        const unlisted = insertedBySetup(file.path, 'disabledSkills', surroundings);
         return file.disabledSkills.filter((name) => !unlisted.has(name));
       }),
   );
@@ -86,16 +88,6 @@ function disabledSkills(files: readonly SettingsFile[], surroundings: Surroundin
     note: 'Left out by disabledSkills in Copilot’s settings.',
     covers: ({ kind }, names) => kind === 'skill' && names.some((name) => disabled.has(name)),
   };
-}
-
-/** `setup --listing off` disables skills in Copilot so that the router alone offers them. */
-function unlistedBySetup(settingsPath: string, { folders, log }: Surroundings): Set<unknown> {
-  const receipts = log.readHostFile(receiptsPathIn(folders.data), receiptsSchema)?.receipts ?? [];
-  const added = receipts
-    .filter(({ path }) => realPathOf(path) === realPathOf(settingsPath))
-    .flatMap(({ insertions }) => insertions)
-    .filter(({ keys }) => keys[0] === 'disabledSkills');
-  return new Set(added.flatMap(({ members }) => members.map(({ value }) => value)));
 }
 
 function pluginsOf(files: readonly SettingsFile[], { folders, log }: Surroundings): PluginInstall[] {

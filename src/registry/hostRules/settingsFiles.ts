@@ -1,8 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { realPathOf } from '../../base/paths';
+import { receiptsPathIn } from '../../base/userFolders';
 import { flag } from '../lenient';
 import type { ScanLog } from '../scanLog';
+import type { Surroundings } from './rules';
+
+const insertionSchema = z.object({ keys: z.array(z.string()), members: z.array(z.looseObject({})) });
+const receiptsSchema = z.object({
+  receipts: z.array(z.object({ path: z.string(), insertions: z.array(insertionSchema) })),
+});
 
 export const enabledPluginsSchema = z.record(z.string(), flag.catch(true)).default({});
 
@@ -30,4 +38,19 @@ export function readSettingsFiles<T extends object>(
 /** The first table to hold a key wins. */
 export function mergedTables<T>(tables: readonly Record<string, T>[]): Map<string, T> {
   return new Map(tables.toReversed().flatMap((table) => Object.entries(table)));
+}
+
+/** The values that set-up put into one setting, by key or, in a list, by themselves. They drop a host's listing, and are no switch of the user's. */
+export function insertedBySetup(
+  path: string,
+  setting: string,
+  { folders, log }: Surroundings,
+): Map<unknown, unknown> {
+  const receipts = log.readHostFile(receiptsPathIn(folders.data), receiptsSchema)?.receipts ?? [];
+  const members = receipts
+    .filter((receipt) => realPathOf(receipt.path) === realPathOf(path))
+    .flatMap(({ insertions }) => insertions)
+    .filter(({ keys }) => keys[0] === setting)
+    .flatMap((insertion) => insertion.members);
+  return new Map(members.map(({ key, value }) => [key ?? value, value]));
 }

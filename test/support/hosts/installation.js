@@ -5,18 +5,25 @@ import { join } from 'node:path';
 
 export const CLAUDE_CODE = installation(
   'Claude Code',
-  '@anthropic-ai/claude-code',
-  '2.1.358',
+  '@anthropic-ai/claude-code@2.1.358',
   'cli-wrapper.cjs',
 );
-export const REAL_HOSTS = [CLAUDE_CODE];
+export const CODEX = installation('Codex', '@openai/codex@0.177.3', 'bin/codex.js');
+export const GEMINI_CLI = installation('Gemini CLI', '@google/gemini-cli@0.72.0', 'bundle/gemini.js');
+// Its own package holds only a script that copies the program out of the platform's.
+export const OPENCODE = installation(
+  'OpenCode',
+  `opencode-${process.platform.replace('win32', 'windows')}-${process.arch}@1.19.5`,
+  process.platform === 'win32' ? 'bin/opencode.exe' : 'bin/opencode',
+);
 
 export function missingHosts() {
-  return REAL_HOSTS.filter(({ script }) => !existsSync(script));
+  return [CLAUDE_CODE, CODEX, GEMINI_CLI, OPENCODE].filter(({ script }) => !existsSync(script));
 }
 
 /** Each is kept outside the checkout, so that every clone shares it. */
-function installation(title, name, version, script) {
+function installation(title, spec, script) {
+  const [name, version] = spec.split(/(?<=.)@/);
   const folder = join(homedir(), '.cache', 'context-router-dev', `${name.split('/').at(-1)}-${version}`);
-  return { title, spec: `${name}@${version}`, folder, script: join(folder, 'node_modules', name, script) };
+  return { title, spec, folder, script: join(folder, 'node_modules', name, script) };
 }

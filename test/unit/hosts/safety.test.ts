@@ -183,7 +183,7 @@ describe('set-up', () => {
 describe('doctor', () => {
   it('says whether a hook is installed, has run, is current and can run', () => {
     const place = scratch(GATED_FILES);
-    assert.match(runCli(place, ['doctor']).stderr, /Claude Code’s hook is not installed/);
+    assert.match(runCli(place, ['doctor']).stderr, /No hook is set up here for .*Claude Code/);
     runCli(place, ['setup', 'claude']);
     assert.match(findingsOf(place), /Claude Code’s hook is installed, and has not run here yet/);
     hooksIn(place).claude('good morning');

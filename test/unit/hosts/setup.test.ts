@@ -7,8 +7,8 @@ import { merge, rootOf, withdraw } from '../../../src/hosts/setup/jsonEdits';
 import { powerShellQuoted } from '../../../src/hosts/setup/launch';
 import { refreshRuntime } from '../../../src/hosts/setup/runtime';
 import { Setup, type Step } from '../../../src/hosts/setup/setup';
-import { adapterNamed } from '../../../src/hosts/table';
-import { GATED_FILES, runCli, snapshotOf } from '../../support/hooks';
+import { adapterNamed, HOST_NAMES } from '../../../src/hosts/table';
+import { deploy, GATED_FILES, runCli, snapshotOf } from '../../support/hooks';
 import { type Files, scratch, skill } from '../../support/scratch';
 
 const SERVERS = '\uFEFF{\r\n\t// mine\r\n\t"mcpServers": {"db": {"env": {"KEY": "hunter2"}}}, // last\r\n}';
@@ -18,9 +18,13 @@ const SETTINGS = {
   '~/.claude/settings.json': '// nothing yet',
   '~/.copilot/settings.json': '{ "disabledSkills": ["triage"] }',
   '~/.copilot/mcp-config.json': '',
+  '.codex/config.toml':
+    '\uFEFF# mine\r\n[skills] # here\r\nother = 1\r\n\r\n[mcp_servers.db]\r\ncommand = "run"',
+  '~/.codex/config.toml': 'model = "m"\n\n[[skills.config]]\nname = "old"\nenabled = false\n',
+  '.gemini/settings.json': '{ "skills": { "disabled": [] } /* mine */ }',
 };
 
-const PERSONAL = { '~/.agents/skills/notes/SKILL.md': skill('notes', 'Keeps notes.') };
+const PERSONAL = { '~/.claude/skills/notes/SKILL.md': skill('notes', 'Keeps notes.') };
 
 function placeWith(files: Files) {
   const dist = Object.fromEntries(readdirSync('dist').map((name) => [`dist/${name}`, 'one']));
@@ -36,7 +40,7 @@ function placeWith(files: Files) {
 }
 
 describe('set-up', () => {
-  for (const host of ['copilot', 'claude'] as const)
+  for (const host of HOST_NAMES)
     for (const isUser of [false, true])
       for (const files of [{}, SETTINGS])
         it(`of ${host}${isUser ? ' --user' : ''} over ${files === SETTINGS ? '' : 'no '}settings runs twice and restores every byte`, async () => {
@@ -100,7 +104,7 @@ describe('set-up', () => {
   });
 
   it('turns the listing off for a workspace’s skills only in that workspace, until the user’s set-up goes', async () => {
-    const { place, run, read } = placeWith({});
+    const { place, run, read } = placeWith({ '.claude/skills/ship/SKILL.md': deploy() });
     const original = snapshotOf(place);
     const hide = { kind: 'hide-listing', entries: (await place.scan()).entries } as const;
     const hiddenIn = (name: string) => Object.keys(JSON.parse(read(name)).skillOverrides);
@@ -108,12 +112,12 @@ describe('set-up', () => {
     await run('claude', hide, true);
     await run('claude', hide);
     assert.deepEqual(hiddenIn('~/.claude/settings.json'), ['notes']);
-    assert.deepEqual(hiddenIn('.claude/settings.local.json'), ['notes', 'pr-review', 'triage']);
+    assert.deepEqual(hiddenIn('.claude/settings.local.json'), ['ship', 'notes']);
     await run('claude', { kind: 'remove' }, true);
     assert.deepEqual(snapshotOf(place), original);
   });
 
-  for (const host of ['copilot', 'claude'] as const) {
+  for (const host of HOST_NAMES) {
     it(`of ${host} knows its entries once its record is gone, also after a second run`, async () => {
       for (const kinds of [['remove'], ['install', 'remove']] as const) {
         const { place, run } = placeWith({ '.mcp.json': SERVERS });

@@ -1,0 +1,119 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { UserFolders } from '../../base/userFolders';
+import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
+import type { Adapter, Place } from '../adapter';
+import { type HookEvent, readFields } from '../hooks/events';
+import { commandIn } from '../hooks/promptText';
+import type { Patch } from '../setup/jsonEdits';
+import { HOOK_TIMEOUT_SECONDS, launchersIn, launchOf, ROUTER_NAME, shHook } from '../setup/launch';
+import { teamHook } from '../setup/portable';
+import { promptAnswer, serverIn, toolRefusal } from './claudeProtocol';
+
+/** The most that has been seen to reach the model whole, once the entry lifts Codex's own limit. */
+const ROOM = 40_000;
+const MENTION = /(?<![\w$])\$([\w:-]*\w)/g;
+
+const commonSchema = z.object({
+  hook_event_name: z.string(),
+  session_id: z.string().min(1),
+  agent_id: z.string().optional(),
+  cwd: z.string().optional(),
+});
+const promptSchema = z.object({ prompt: z.string(), turn_id: z.string().optional() });
+const toolSchema = z.object({ tool_name: z.string() });
+
+export const codex: Adapter = {
+  name: 'codex',
+  title: 'Codex',
+  clientName: /^codex/,
+  eventOf,
+  hooksPath,
+  routingSettings: (place) => ({
+    [hooksPath(place)]: hookSettings(commandFor(place.folders)),
+    [configPath(place)]: { mcp_servers: { [ROUTER_NAME]: launchOf(place.folders, 'mcp') } },
+  }),
+  teamSettings: (root) => ({ [join(root, '.codex', 'hooks.json')]: hookSettings(teamHook('codex')) }),
+  installCaveat: ({ root }) =>
+    `Codex runs no hook until you trust it. Start codex${root === undefined ? '' : ' here, trust the folder'} and accept under “Hooks need review”. Until then codex exec skips the router without a word.`,
+  listingSettings: (place) => ({ [configPath(place)]: { skills: { include_instructions: false } } }),
+  listingCaveat: () => 'If you have not trusted the router’s hooks in Codex, nothing now finds your skills.',
+  worktreeLacks: 'the hooks and the router’s tools',
+};
+
+function eventOf(fields: Record<string, unknown>): HookEvent | undefined {
+  const { hook_event_name: eventName, session_id, agent_id, cwd } = readFields(commonSchema, fields);
+  // A sub-agent has a conversation of its own, and its task comes through the prompt hook.
+  const session = agent_id === undefined ? session_id : `${session_id}/${agent_id}`;
+  switch (eventName) {
+    case 'UserPromptSubmit': {
+      const { prompt: text, turn_id: stamp } = readFields(promptSchema, fields);
+      const name = commandIn(text);
+      return {
+        kind: 'prompt',
+        session,
+        cwd,
+        text,
+        stamp,
+        room: ROOM,
+        command: name === undefined ? undefined : { name, isRunByHost: false },
+        mentions: [...text.matchAll(MENTION)].map((match) => match[1]!),
+        answer: (addition) => promptAnswer(eventName, addition),
+      };
+    }
+    case 'PreToolUse':
+    case 'PostToolUse': {
+      const name = readFields(toolSchema, fields).tool_name;
+      return {
+        kind: 'tool',
+        session,
+        name,
+        input: fields.tool_input,
+        hasRun: eventName === 'PostToolUse',
+        isSubagent: false,
+        serverAmong: () => serverIn(name),
+        refuse: toolRefusal,
+      };
+    }
+    case 'SessionStart':
+      return fields.source === 'compact' || fields.source === 'clear'
+        ? { kind: 'forget', session }
+        : undefined;
+    case 'PostCompact':
+      return { kind: 'forget', session };
+    default:
+      return undefined;
+  }
+}
+
+function folderOf({ root, folders }: Place): string {
+  return root === undefined ? folders.codex : join(root, '.codex');
+}
+
+function hooksPath(place: Place): string {
+  return join(folderOf(place), 'hooks.json');
+}
+
+function configPath(place: Place): string {
+  return join(folderOf(place), 'config.toml');
+}
+
+/** On Windows it reads the same in cmd and PowerShell. */
+function commandFor(folders: UserFolders): string {
+  return process.platform === 'win32'
+    ? `cmd /c "${launchersIn(folders.data).cmd}" hook codex`
+    : shHook('codex', folders);
+}
+
+/** Codex asks for trust again after any change to an entry. */
+function hookSettings(command: string): Patch {
+  const hook = { type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS };
+  return {
+    hooks: {
+      UserPromptSubmit: [{ hooks: [{ ...hook, additionalContextLimit: 0 }] }],
+      PreToolUse: [{ matcher: 'mcp__.*', hooks: [hook] }],
+      PostToolUse: [{ matcher: `mcp__.*${SKILL_TOOL_NAMES.load}`, hooks: [hook] }],
+      PostCompact: [{ hooks: [hook] }],
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import { isDeepStrictEqual } from 'node:util';
+import { quietly } from '../../base/errors';
+import { realPathOf } from '../../base/paths';
+import type { UserFolders } from '../../base/userFolders';
+import type { Diagnostic, Entry } from '../../registry/types';
+import type { Adapter } from '../adapter';
+import { ADAPTERS } from '../table';
+import { ROUTER_NAME } from './launch';
+import { Setup, type Target } from './setup';
+
+/** Where a listing is off name by name, whether skills have come back into it. `entriesIn` follows a host's rules. */
+export async function diagnoseListings(
+  workspace: string,
+  folders: UserFolders,
+  entriesIn: (adapter: Adapter) => Promise<readonly Entry[]>,
+): Promise<Diagnostic[]> {
+  const diagnostics: Diagnostic[] = [];
+  for (const adapter of ADAPTERS) {
+    const [here, user]: [Target, Target] = [
+      { adapter, root: realPathOf(workspace), folders },
+      { adapter, folders },
+    ];
+    const off = [here, user].filter((target) =>
+      quietly(() => new Setup(target, { kind: 'show-listing' }).preview()),
+    );
+    if (off.length === 0) continue;
+    const entries = await entriesIn(adapter);
+    const report = (severity: Diagnostic['severity'], target: Target, problem: string): void => {
+      const remedy = `${ROUTER_NAME} setup ${adapter.name}${target === user ? ' --user' : ''} --listing off`;
+      diagnostics.push({ severity, message: `${problem} Run: ${remedy}`, path: adapter.hooksPath(target) });
+    };
+    for (const target of off)
+      if (quietly(() => new Setup(target, { kind: 'hide-listing', entries }).preview()))
+        report('warning', target, `Skills have changed since ${adapter.title}’s listing was turned off.`);
+    const own = entries.filter(({ scope }) => scope === 'workspace');
+    if (
+      !off.includes(here) &&
+      !isDeepStrictEqual(adapter.listingSettings(here, own), adapter.listingSettings(here, []))
+    )
+      report('info', here, `${adapter.title} still lists this workspace’s own skills.`);
+  }
+  return diagnostics;
+}

@@ -1,0 +1,24 @@
+import { description, version } from '../../../package.json';
+import { ROUTER_NAME } from './launch';
+
+// How entries call the router where they cannot name a path on this machine: in a repository, and in a package.
+
+export const PACKAGE_IDENTITY = { name: ROUTER_NAME, version, description };
+
+/** Where a package holds its copy of the command line. */
+export const PACKAGED_RUNTIME = 'runtime';
+export const PACKAGED_CLI = `${PACKAGED_RUNTIME}/cli.js`;
+
+/** Reads the same in sh and PowerShell 7. Where the router is not on the path, the host gets no opinion. */
+export function teamHook(host: string): string {
+  return `${ROUTER_NAME} hook ${host} || echo "{}"`;
+}
+
+/** `root` is the host's variable for the package's folder. */
+export function packagedHook(host: string, root: string): string {
+  return `node "${root}/${PACKAGED_CLI}" hook ${host}`;
+}
+
+export function packagedServer(root: string): { command: string; args: string[] } {
+  return { command: 'node', args: [`${root}/${PACKAGED_CLI}`, 'mcp'] };
+}
