@@ -14,6 +14,7 @@ const LAYERS = [
   ['engine'],
   ['turn'],
   ['hosts'],
+  ['resident'],
   ['vscode', 'cli'],
 ];
 
@@ -66,6 +67,20 @@ export default defineConfig(
     rules: {
       'no-restricted-globals': ['error', 'Date', 'process', 'performance', 'fetch', 'setTimeout'],
       'no-restricted-properties': ['error', { object: 'Math', property: 'random' }],
+    },
+  },
+  {
+    files: ['src/{registry,session,engine,hosts}/**'],
+    ignores: ['src/hosts/setup/**'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...['env', 'cwd'].map((property) => ({
+          object: 'process',
+          property,
+          message: 'This may run in the resident. Use the caller’s folders or environment.',
+        })),
+      ],
     },
   },
   {

@@ -129,7 +129,7 @@ if (only !== 'speed') added['words'] = await additions();
 const model = process.env.CONTEXT_ROUTER_MODEL_DIR;
 if (model) {
   place.env.CONTEXT_ROUTER_MODEL_DIR = resolve(model);
-  await mustRun(place, [CLI, 'build-vectors'], { timeout: undefined });
+  await mustRun(place, [CLI, 'model', 'install'], { timeout: undefined });
   await time('prompt hook, with the model', 25, (at) => promptHook(inScope[at]!.query));
   if (only !== 'speed') added['model'] = await additions();
 }

@@ -27,7 +27,8 @@ const librariesApart = {
 };
 
 const bundles = [
-  { ...commonJs, entryPoints: { cli: 'src/cli/launcher.ts' } },
+  { ...commonJs, entryPoints: { cli: 'src/cli/client.ts' }, external: ['./launcher.cjs'] },
+  { ...commonJs, ...asCjs, entryPoints: { launcher: 'src/cli/launcher.ts' } },
   { ...commonJs, ...asCjs, entryPoints: { tokenizer: TOKENIZER, http: 'undici' } },
   {
     ...commonJs,

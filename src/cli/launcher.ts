@@ -1,6 +1,5 @@
-#!/usr/bin/env node
-// Runs the command line from the code that V8 compiled on an earlier run. Compiling is otherwise a third of what a
-// hook costs, and Node 20 has no compile cache of its own.
+// Loads the command line from the code that V8 compiled on an earlier run. Compiling is otherwise a third of what a
+// command costs, and Node 20 has no compile cache of its own.
 import { readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -19,10 +18,16 @@ const command = process.argv[2]?.match(/^[a-z]{1,10}$/)?.[0];
 const cachePath = join(userFolders().cache, 'code', [command, process.version, size, mtimeMs].join('-'));
 
 const cachedData = quietly(readCode);
-const source = `(function (require, __filename) {${readFileSync(bundle, 'utf8')}\n})`;
+const source = `(function (require, module, __filename, __dirname) {${readFileSync(bundle, 'utf8')}\n})`;
 const script = new Script(source, { filename: bundle, cachedData });
 if (!cachedData || script.cachedDataRejected) void saveCodeOnExit();
-(script.runInThisContext() as (require: NodeJS.Require, path: string) => void)(createRequire(bundle), bundle);
+// The bundle's exports become this file's.
+(script.runInThisContext() as (...scope: unknown[]) => void)(
+  createRequire(bundle),
+  module,
+  bundle,
+  __dirname,
+);
 
 /** V8 would crash on damaged code. */
 function readCode(): Buffer | undefined {

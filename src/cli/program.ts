@@ -6,7 +6,6 @@ import type { EvalOptions } from './commands/eval';
 import type { RouteOptions } from './commands/route';
 import type { SetupOptions } from './commands/setup';
 import { say } from './terminal';
-import type { BuilderOptions } from './vectorBuilder';
 import type { CommonOptions } from './workspace';
 
 const WRONG_USAGE = 2;
@@ -89,15 +88,29 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .command('hook <host>')
     .description(`answer a hook of ${listed(HOST_NAMES, 'or')}, whose event is on standard input`)
     .action(async () => {
-      await (await import('./commands/hook')).hook(argv.slice(2).filter((arg) => arg !== 'hook'));
+      const [{ runHook }, main] = await Promise.all([import('./hookClient'), import('./main')]);
+      await runHook(
+        argv.slice(2).filter((arg) => arg !== 'hook'),
+        __dirname,
+        () => main,
+      );
     });
 
-  program
-    .command('build-vectors', { hidden: true })
-    .option('--caller <json>')
-    .action(async (_options, command: Command) => {
-      await (await import('./vectorBuilder')).buildVectors(command.optsWithGlobals<BuilderOptions>());
-    });
+  withData('status', 'show the resident router, which keeps hooks quick').action(
+    async (_options, command: Command) => {
+      await (await import('./commands/status')).status(command.optsWithGlobals<CommonOptions>());
+    },
+  );
+
+  withData('stop', 'end the resident router; the next hook starts it again').action(
+    async (_options, command: Command) => {
+      await (await import('./commands/stop')).stop(command.optsWithGlobals<CommonOptions>());
+    },
+  );
+
+  program.command('resident', { hidden: true }).action(async () => {
+    await (await import('./commands/resident')).resident();
+  });
 
   withData('eval <file>', 'score routing on {"query", "expect", "reject"?} lines')
     .option('--tools <file>', 'a JSON array of MCP tools, for prompts that expect tools')

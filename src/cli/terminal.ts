@@ -5,13 +5,15 @@ export function say(message: string): void {
   process.stderr.write(`${oneLine(message)}\n`);
 }
 
-/** JSON leaves some control characters as they are, and a terminal would act on them. */
 export function printJson(value: unknown, indent?: number): void {
+  process.stdout.write(jsonLineOf(value, indent));
+}
+
+/** JSON leaves some control characters as they are, and a terminal would act on them. */
+export function jsonLineOf(value: unknown, indent?: number): string {
   const escaped = (character: string): string =>
     `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  process.stdout.write(
-    `${JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escaped)}\n`,
-  );
+  return `${JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escaped)}\n`;
 }
 
 /** Counts up in place on a terminal, and says one line anywhere else. */

@@ -1,11 +1,9 @@
-import { dirname } from 'node:path';
 import { lazy } from '../base/collections';
-import { realPathOf } from '../base/paths';
 import { type UserFolders, userFolders } from '../base/userFolders';
 import { Gatherer } from '../engine/gather';
 import { Router } from '../engine/router';
-import type { Caller } from '../registry/hostRules/rules';
 import { Scanner } from '../registry/scanner';
+import type { Engines, Need } from '../resident/engine';
 import { Catalog } from '../routing/catalog';
 import { isModelInstalled } from '../semantic/install';
 import { Meaning } from '../semantic/meaning';
@@ -23,7 +21,6 @@ export interface Workspace {
   root: string;
   /** The root, then the projects around it in its repository. */
   roots: string[];
-  caller?: Caller;
   folders: UserFolders;
   /** Scans once. */
   catalog: () => Promise<Catalog>;
@@ -34,17 +31,27 @@ export interface Workspace {
 
 /** The folder of `cli.js`, which holds the embedding runtime too. */
 export function runtimeFolder(): string {
-  return dirname(realPathOf(process.argv[1] ?? '') ?? '');
+  return __dirname;
 }
 
 /** Builds the core for one command, and stops its worker afterwards. */
-export async function withWorkspace<T>(
-  { cwd, caller, patience = 'wait' }: { cwd?: string; caller?: Caller; patience?: 'wait' | 'cached-only' },
+export function withWorkspace<T>(
+  { cwd, caller }: CommonOptions & Pick<Need, 'caller'>,
   work: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
   const folders = userFolders();
-  const root = workspaceRootOf(cwd, folders.home);
-  const roots = levelsOf(root, folders.home);
+  const roots = levelsOf(workspaceRootOf(cwd, folders.home), folders.home);
+  return withCore({ roots, folders, caller, needsVectors: true }, work);
+}
+
+/** For a job that no resident does. */
+export const OWN_ENGINES: Engines = { use: withCore };
+
+async function withCore<T>(
+  { roots, folders, caller, needsVectors }: Omit<Need, 'deadline'>,
+  work: (workspace: Workspace) => Promise<T>,
+): Promise<T> {
+  const root = roots[0]!;
   const catalog = lazy(
     async () => new Catalog(await new Scanner({ roots, trusted: true, folders, caller }).scan()),
   );
@@ -57,12 +64,12 @@ export async function withWorkspace<T>(
     modelFolder: folders.model,
     cacheFolder: folders.cache,
     runtimeFolder: runtimeFolder(),
-    patience,
+    patience: needsVectors ? 'wait' : 'cached-only',
     onProgress: progressOf('Working out what each entry means'),
   });
   const router = new Router(catalog, new Gatherer(meaning, countAllTokens), store);
   try {
-    return await work({ root, roots, caller, folders, catalog, store, meaning, router });
+    return await work({ root, roots, folders, catalog, store, meaning, router });
   } finally {
     await meaning.close();
   }

@@ -7,6 +7,9 @@ import type { Patch } from './setup/jsonEdits';
 /** By the path of a settings file. */
 export type Patches = Record<string, Patch>;
 
+/** The host's variables. The resident's own are those of whichever host started it. */
+export type Environment = Readonly<Record<string, string | undefined>>;
+
 /** Where a host is set up. */
 export interface Place {
   /** Undefined for all of the user's workspaces. */
@@ -25,7 +28,7 @@ export interface Adapter {
   /** Its tool for running a skill, if that applies more than the skill's text. */
   skillTool?: string;
   /** Undefined for an event that is none of the router's business. */
-  eventOf: (fields: Record<string, unknown>, folders: UserFolders) => HookEvent | undefined;
+  eventOf: (fields: Record<string, unknown>, folders: UserFolders, env: Environment) => HookEvent | undefined;
 
   hooksPath: (place: Place) => string;
   /** The settings that make it run the router. */

@@ -13,7 +13,6 @@ const UNSEEN_REQUEST = '(the task at hand)';
 export interface CallResult {
   text: string;
   isError: boolean;
-  lacksVectors: boolean;
 }
 
 /** Runs a skill tool for a model that `@router` does not drive. Each call is a turn of its own in the journal. */
@@ -32,8 +31,8 @@ export async function callSkillTool(
       action: decision.skills.some(({ cause }) => cause === 'model') ? 'load' : decision.action,
       gating: { ...decision.gating, stoppedServers: [] },
     }));
-    const { meaning } = turn.end(isError ? 'failed' : 'routed').decision;
-    return { text, isError, lacksVectors: meaning === 'warming-up' };
+    turn.end(isError ? 'failed' : 'routed');
+    return { text, isError };
   };
   const wanted =
     tool.name === SKILL_TOOL_NAMES.load && typeof name === 'string'

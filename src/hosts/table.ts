@@ -1,6 +1,6 @@
 import { Refusal } from '../base/errors';
 import { listed } from '../base/wording';
-import type { Adapter } from './adapter';
+import type { Adapter, Environment } from './adapter';
 import { claude } from './adapters/claude';
 import { copilot } from './adapters/copilot';
 
@@ -15,6 +15,6 @@ export function adapterNamed(name: string): Adapter {
 }
 
 /** The folder that a host was started in, if it says so. */
-export function projectFolderOf({ projectVariable }: Adapter): string | undefined {
-  return (projectVariable && process.env[projectVariable]) || undefined;
+export function projectFolderOf({ projectVariable }: Adapter, env: Environment): string | undefined {
+  return (projectVariable && env[projectVariable]) || undefined;
 }

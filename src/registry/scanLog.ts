@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type * as z from 'zod';
 import { isRecord } from '../base/collections';
 import { messageOf } from '../base/errors';
@@ -7,11 +8,25 @@ import { oneLine } from '../base/wording';
 import { type KeyPath, readJson, withoutEmpties } from './documents';
 import type { Diagnostic, Finding } from './types';
 
+/** Is told of all that a scan depends on, as the scan comes to it. */
+export interface Witness {
+  /** The files in play, in place of the caller's. */
+  files: readonly string[];
+  sawPath: (path: string) => void;
+  sawEntry: (path: string, realPath: string) => void;
+  /** For a file of which only a part counts. */
+  sawExtract: (path: string, isSame: () => boolean) => void;
+  /** The scan holds for any files in play that meet this. */
+  reliedOn: (condition: (files: readonly string[]) => boolean) => void;
+}
+
 /** What a scan notes on its way: what is wrong, and which paths it depended on. */
 export class ScanLog {
   readonly diagnostics: Diagnostic[] = [];
   readonly notices: string[] = [];
   readonly consulted = new Set<string>();
+
+  constructor(private readonly witness?: Witness) {}
 
   report(path: string, ...findings: Finding[]): void {
     for (const finding of findings) this.diagnostics.push({ ...finding, path });
@@ -19,16 +34,38 @@ export class ScanLog {
 
   consult(path: string): string {
     this.consulted.add(path);
+    this.witness?.sawPath(path);
     return path;
+  }
+
+  consultEntry({ path, realPath }: { path: string; realPath: string }): string {
+    this.consulted.add(path);
+    this.witness?.sawEntry(path, realPath);
+    return path;
+  }
+
+  /** The files in play differ from prompt to prompt, but the answers that depend on them seldom do. */
+  askOf<T>(files: readonly string[], question: (files: readonly string[]) => T): T {
+    const answer = question(files);
+    this.witness?.reliedOn((others) => isDeepStrictEqual(question(others), answer));
+    return answer;
   }
 
   /** Reads another host's JSON file, less any part of an unexpected form. A broken file counts as absent. */
   readHostFile<T>(path: string, schema: z.ZodType<T>): T | undefined {
+    this.consulted.add(path);
+    // Hosts keep rewriting some of these with what is none of the router's business.
+    this.witness?.sawExtract(path, () => isDeepStrictEqual(new ScanLog().extract(path, schema), extract));
+    const extract = this.extract(path, schema);
+    return extract;
+  }
+
+  private extract<T>(path: string, schema: z.ZodType<T>): T | undefined {
     const warn = (message: string, line?: number): undefined => {
       this.report(path, { severity: 'warning', message, line });
     };
     try {
-      const source = readTextIfPresent(this.consult(path), LIMITS.hostFileBytes);
+      const source = readTextIfPresent(path, LIMITS.hostFileBytes);
       if (source === undefined) return undefined;
       const { value: typed, error, lineOf } = readJson(source);
       if (error) return warn(error.message, error.line);

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { compareText, unique, uniqueBy } from '../base/collections';
 import { digestOf, realPathOf } from '../base/paths';
 import type { UserFolders } from '../base/userFolders';
@@ -10,7 +11,7 @@ import { checkReferences } from './config/references';
 import { discover, type Discovery, type EditorSources } from './discovery/discover';
 import { EntryCache } from './entries/cache';
 import type { Caller } from './hostRules/rules';
-import { ScanLog } from './scanLog';
+import { ScanLog, type Witness } from './scanLog';
 import { readStack } from './stack';
 import type { ProjectDoc, Registry } from './types';
 
@@ -25,6 +26,8 @@ export interface ScanOptions {
 
 export type Progress = (done: number, total: number) => void;
 
+/** A long scan lets timers and other callers in this often. */
+const SLICE_MS = 10;
 const UNTRUSTED = 'This workspace is not trusted, so its skills, agents and config are not loaded.';
 
 /** Reads everything that is installed. It keeps its cache between scans, so a rescan reads only what changed. */
@@ -51,14 +54,17 @@ export class Scanner {
     this.cache.clear();
   }
 
-  async scan(onProgress?: Progress): Promise<Registry> {
-    const { folders, trusted, caller, editor = { locations: [], plugins: [], mcpFiles: [] } } = this.options;
-    const log = new ScanLog();
+  async scan(onProgress?: Progress, witness?: Witness): Promise<Registry> {
+    const { folders, trusted, editor = { locations: [], plugins: [], mcpFiles: [] } } = this.options;
+    const caller = withFiles(this.options.caller, witness?.files);
+    const log = new ScanLog(witness);
     if (!trusted && this.options.roots.length > 0) log.notices.push(UNTRUSTED);
     const layers = readLayers(this.roots, folders, log);
     const config = mergeLayers(layers);
     const locations = editor.locations.filter(({ scope }) => trusted || scope !== 'workspace');
     const found = discover(this.roots, folders, layers, { editor: { ...editor, locations }, caller }, log);
+
+    for (const folder of found.searched) witness?.sawPath(folder);
 
     const { indexed, excluded, switchedOff } = assemble(
       await this.readEntries(found, log, onProgress),
@@ -89,11 +95,15 @@ export class Scanner {
 
   private async readEntries({ files }: Discovery, log: ScanLog, onProgress?: Progress): Promise<ReadEntry[]> {
     const read: ReadEntry[] = [];
+    let pausedAt = performance.now();
     for (const [at, file] of files.entries()) {
-      const { facts, terms, findings } = await this.cache.read(log.consult(file.path), file.kind, file.name);
+      const { facts, terms, findings } = await this.cache.read(log.consultEntry(file), file.kind, file.name);
       log.report(file.realPath, ...findings);
       if (facts) read.push({ file, facts, terms });
       onProgress?.(at + 1, files.length);
+      if (performance.now() - pausedAt < SLICE_MS) continue;
+      await nextTurn();
+      pausedAt = performance.now();
     }
     return read;
   }
@@ -107,4 +117,9 @@ export class Scanner {
     }
     return docs;
   }
+}
+
+/** A caller that does not know its files in play stays so. */
+function withFiles(caller: Caller | undefined, files: Caller['files']): Caller | undefined {
+  return caller?.files && files ? { ...caller, files } : caller;
 }

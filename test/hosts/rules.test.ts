@@ -1,8 +1,4 @@
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { setTimeout as pause } from 'node:timers/promises';
-import { MODEL_FOLDER, needsModel } from '../support/embeddingModel';
 import { deploy, findingsOf, GATED_FILES, hooksIn, runCli, turnsOf } from '../support/hooks';
 import { type Files, scratch, skill } from '../support/scratch';
 
@@ -142,23 +138,6 @@ describe('the project of a hook', () => {
     const place = scratch({ '~/more/deploy/SKILL.md': deploy() });
     place.env.COPILOT_SKILLS_DIRS = `${place.path('~/none')}, ${place.path('~/more')}`;
     assert.match(hooksIn(place).copilot('ship it'), PASTED);
-  });
-});
-
-describe('the vectors that a hook leaves to be built', () => {
-  needsModel();
-
-  it('cover a skill that only its host has switched on', async () => {
-    const place = scratch({ [DEPLOY]: deploy(), '~/.copilot/settings.json': { disabledSkills: ['deploy'] } });
-    place.env.CONTEXT_ROUTER_MODEL_DIR = MODEL_FOLDER;
-    const { claude } = hooksIn(place);
-    claude('ship it');
-    while (readdirSync(join(place.folders.cache, 'building')).length > 0) await pause(100);
-    claude('ship it now');
-    assert.deepEqual(
-      turnsOf(place).map(({ decision }) => decision.meaning),
-      ['warming-up', 'used'],
-    );
   });
 });
 

@@ -1,16 +1,33 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
 import { resolveTyped } from '../../src/base/paths';
 import { type UserFolders, userFolders } from '../../src/base/userFolders';
 import { Scanner, type ScanOptions } from '../../src/registry/scanner';
+import { addressOf } from '../../src/resident/address';
+
+const CLI = join(import.meta.dirname, '../../dist/cli.js');
 
 /** By path: from the workspace, or from the home folder after `~/`. An object is written as JSON. */
 export type Files = Record<string, string | Uint8Array | object>;
 
 const scratchRoots: string[] = [];
-process.once('exit', () => scratchRoots.forEach(removeTree));
+const residents: Scratch[] = [];
+process.once('exit', () => {
+  for (const { env, folders } of residents)
+    if (existsSync(addressOf(folders).door)) spawnSync(process.execPath, [CLI, 'stop'], { env });
+  scratchRoots.forEach(removeTree);
+});
 
 /** A home folder and a workspace that no other test shares. They go when the process ends, or on `remove()`. */
 export class Scratch {
@@ -29,6 +46,8 @@ export class Scratch {
     XDG_CONFIG_HOME: join(this.home, '.config'),
     XDG_DATA_HOME: join(this.home, '.local', 'share'),
     XDG_STATE_HOME: join(this.home, '.local', 'state'),
+    // Until `withResident()`.
+    CONTEXT_ROUTER_RESIDENT: 'off',
   };
 
   constructor(files: Files = {}) {
@@ -58,6 +77,13 @@ export class Scratch {
   /** Removes a file or folder or, with no path, everything. */
   remove(typed = this.root) {
     removeTree(this.path(typed));
+  }
+
+  /** Hooks then start a resident, as they do for a user. It is ended with the scratch folders. */
+  withResident() {
+    delete this.env.CONTEXT_ROUTER_RESIDENT;
+    residents.push(this);
+    return this;
   }
 
   scanner(options: Partial<ScanOptions> = {}) {

@@ -1,50 +1,91 @@
-import { buffer } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import * as z from 'zod';
 import { messageOf, quietly, Refusal } from '../../base/errors';
 import { decodeText } from '../../base/files';
-import { userFolders } from '../../base/userFolders';
+import { oneLine } from '../../base/wording';
 import { readFields } from '../../hosts/hooks/events';
 import { Ledger } from '../../hosts/hooks/ledger';
 import { onTool } from '../../hosts/hooks/onTool';
 import { adapterNamed, HOST_NAMES } from '../../hosts/table';
+import { addressOf } from '../../resident/address';
+import { isResidentWanted, type Outcome } from '../../resident/client';
+import type { Engines } from '../../resident/engine';
+import type { HookJob, Origin, Output } from '../../resident/protocol';
 import { recordFault } from '../../session/faults';
-import { printJson, say } from '../terminal';
+import { jsonLineOf } from '../terminal';
 
-/** Never fails, even on wrong usage: hosts take a failure as a reason to block the prompt or the tool. */
-export async function hook(args: string[]): Promise<void> {
+/** Imported on use, since a tool hook needs no router. */
+const ownEngines: Engines = {
+  use: async (need, work) => (await import('../workspace')).OWN_ENGINES.use(need, work),
+};
+
+/** For a hook that the resident has not answered: starts one, or else does the job in this process. */
+export async function finishHook(first: HookJob, origin: Origin, firstOutcome: Outcome): Promise<Output> {
+  let job = { ...first, isRepeat: firstOutcome.kind === 'lost' };
+  let outcome = firstOutcome;
+  if (isResidentWanted() && outcome.kind !== 'declined') {
+    const { askOrStart, killIfStuck } = await import('../../resident/control');
+    if (outcome.kind === 'silent') killIfStuck(addressOf(origin.folders));
+    else
+      outcome = await askOrStart(
+        origin,
+        (isRepeat) => (job = { ...job, isRepeat: job.isRepeat || isRepeat }),
+      );
+  }
+  if (outcome.kind === 'done') return outcome.output;
+  if (outcome.kind === 'silent') return failure(job, origin, 'The resident router did not answer in time.');
+  return performHook({ ...job, isRepeat: job.isRepeat || outcome.kind === 'lost' }, origin, ownEngines);
+}
+
+/** Never fails. What goes wrong is noted for `doctor`, and the host gets no opinion. */
+export async function performHook(
+  job: HookJob,
+  origin: Origin,
+  engines: Engines,
+  isAbandoned = (): boolean => false,
+): Promise<Output> {
   try {
-    printJson(await answer(args));
+    return { text: jsonLineOf(await answer(job, origin, engines, isAbandoned)), messages: [] };
   } catch (error) {
-    const source = ['hook', ...HOST_NAMES.filter((host) => args.includes(host))].join(' ');
-    quietly(() => recordFault(userFolders().state, source, messageOf(error)));
-    say(`context-router ${source}: ${messageOf(error)}`);
-    printJson({});
+    return failure(job, origin, messageOf(error));
   }
 }
 
-async function answer(args: string[]): Promise<object> {
+function failure({ args }: HookJob, { folders }: Origin, cause: string): Output {
+  const source = ['hook', ...HOST_NAMES.filter((host) => args.includes(host))].join(' ');
+  quietly(() => recordFault(folders.state, source, cause));
+  return { text: jsonLineOf({}), messages: [oneLine(`context-router ${source}: ${cause}`)] };
+}
+
+async function answer(
+  job: HookJob,
+  origin: Origin,
+  engines: Engines,
+  isAbandoned: () => boolean,
+): Promise<object> {
   const { positionals, values } = parseArgs({
-    args,
+    args: job.args,
     allowPositionals: true,
     options: { cwd: { type: 'string' }, 'where-set-up': { type: 'boolean' } },
   });
   const adapter = adapterNamed(positionals.join(' '));
-  const folders = userFolders();
-  const event = adapter.eventOf(readFields(z.record(z.string(), z.unknown()), await readPayload()), folders);
+  const { folders, env } = origin;
+  const event = adapter.eventOf(readFields(z.record(z.string(), z.unknown()), payloadOf(job)), folders, env);
   if (!event) return {};
 
   const ledger = new Ledger(folders.state, adapter.name, event.session);
   switch (event.kind) {
     case 'prompt': {
       const { promptHook } = await import('../promptHook');
-      return promptHook(event, {
-        adapter,
-        folders,
-        ledger,
+      if (job.isRepeat) takeBack(ledger, origin);
+      const setting = { adapter, origin, engines, ledger };
+      const reply = await promptHook(event, {
+        ...setting,
         cwd: values.cwd,
         isOnlyWhereSetUp: values['where-set-up'],
       });
+      if (isAbandoned()) takeBack(ledger, origin);
+      return reply;
     }
     case 'tool': {
       const reason = await onTool(event, ledger);
@@ -61,10 +102,15 @@ async function answer(args: string[]): Promise<object> {
   }
 }
 
-async function readPayload(): Promise<unknown> {
-  const text = process.stdin.isTTY ? '' : decodeText(await buffer(process.stdin));
+/** An answer that never reached the host gave the conversation nothing, whatever the ledger says of it. */
+function takeBack(ledger: Ledger, { startedAt }: Origin): void {
+  const held = ledger.read().held.filter(({ since }) => since < startedAt);
+  ledger.writeOrDrop({ held, lastPrompt: undefined, gate: undefined });
+}
+
+function payloadOf({ event }: HookJob): unknown {
   // The parser's own message would quote the prompt into the record of faults.
-  const payload = quietly((): unknown => JSON.parse(text));
+  const payload = quietly((): unknown => JSON.parse(decodeText(Buffer.from(event, 'base64'))));
   if (payload === undefined) throw new Refusal('Expected the host’s event, as JSON, on standard input.');
   return payload;
 }

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { UserFolders } from '../../base/userFolders';
 import { splitToolName } from '../../text/toolNames';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
-import type { Adapter, Patches, Place } from '../adapter';
+import type { Adapter, Environment, Patches, Place } from '../adapter';
 import { type HookEvent, readFields } from '../hooks/events';
 import { commandIn } from '../hooks/promptText';
 import type { Patch } from '../setup/jsonEdits';
@@ -59,9 +59,13 @@ export const claude: Adapter = {
   worktreeLacks: 'the router’s tools and, on Windows, the hooks',
 };
 
-function eventOf(fields: Record<string, unknown>, folders: UserFolders): HookEvent | undefined {
+function eventOf(
+  fields: Record<string, unknown>,
+  folders: UserFolders,
+  env: Environment,
+): HookEvent | undefined {
   // Copilot runs the hooks in Claude Code's settings too, and drops what they add.
-  if ('timestamp' in fields && process.env.COPILOT_CLI) return undefined;
+  if ('timestamp' in fields && env.COPILOT_CLI) return undefined;
   const {
     hook_event_name: hookEventName,
     session_id: session,

@@ -16,10 +16,6 @@ import { type Held, type HookGate, type Ledger, stillHeld, withHeld } from './le
 
 const MOST_REACHED = 50;
 
-export interface RoutedPrompt extends Addition {
-  lacksVectors: boolean;
-}
-
 interface Parts {
   adapter: Adapter;
   catalog: () => Promise<Catalog>;
@@ -27,10 +23,10 @@ interface Parts {
   ledger: Ledger;
 }
 
-const SILENCE: RoutedPrompt = { context: '', notices: [], lacksVectors: false };
+const SILENCE: Addition = { context: '', notices: [] };
 
 /** Routes a prompt, and records what the conversation is given and which tools are open to it. */
-export async function onPrompt(event: PromptEvent, parts: Parts): Promise<RoutedPrompt> {
+export async function onPrompt(event: PromptEvent, parts: Parts): Promise<Addition> {
   const { adapter, router, ledger } = parts;
   // The router may be set up twice: for the user and for the workspace.
   if (event.stamp && !(await ledger.claim(digestOf(`${event.stamp} ${event.text}`)))) return SILENCE;
@@ -65,8 +61,8 @@ export async function onPrompt(event: PromptEvent, parts: Parts): Promise<Routed
     gate: gateOf(turn, loaded, adapter),
     reached: unique([...loaded.map(({ path }) => path), ...(before.reached ?? [])]).slice(0, MOST_REACHED),
   });
-  const { notices, meaning } = turn.end('routed').decision;
-  return { context: briefing.text, notices, lacksVectors: meaning === 'warming-up' };
+  const { notices } = turn.end('routed').decision;
+  return { context: briefing.text, notices };
 }
 
 /** A user may call a skill that the host keeps from its model. */

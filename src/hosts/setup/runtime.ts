@@ -11,13 +11,15 @@ import { launchersIn, runtimeFolderIn, shQuoted } from './launch';
 // whose path never changes and which alone knows where Node is.
 
 /** It holds the version, and goes last: where it is current, so is the rest. */
-const MAIN = 'main.cjs';
-const RUNTIME_FILES = [
+export const MAIN = 'main.cjs';
+/** All that the command line, the hooks and the resident need. */
+export const RUNTIME_FILES = [
   'ort-wasm-simd-threaded.mjs',
   'ort-wasm-simd-threaded.wasm',
   'embedder.mjs',
   'tokenizer.cjs',
   'http.cjs',
+  'launcher.cjs',
   'cli.js',
   MAIN,
 ];
@@ -54,7 +56,7 @@ export function isRuntimeCurrent(source: string, dataFolder: string): boolean {
   return isLater(installed.version) || holds(join(target, MAIN), readFileSync(join(source, MAIN)));
 }
 
-function isLater(other: string): boolean {
+export function isLater(other: string): boolean {
   return other.localeCompare(version, 'en', { numeric: true }) > 0;
 }
 

@@ -69,7 +69,7 @@ export function readPlugin({ root, enabled, ...install }: PluginInstall, log: Sc
   const usual = (...names: string[]): string[] => names.map((folder) => join(root, folder));
   const custom = (typed: string): string[] => {
     const path = resolveTyped(typed.replace(/^\$\{\w*PLUGIN_ROOT\}/, '.'), root, root);
-    if (isInside(root, path) && existsSync(path)) return [path];
+    if (isInside(root, path) && existsSync(log.consult(path))) return [path];
     log.report(manifestPath, {
       severity: 'warning',
       message: `${quoted(typed)} is not a path in this plugin.`,

@@ -97,7 +97,7 @@ function childrenOf(folder: FoundFile, log: ScanLog): Child[] {
     if (!item.isSymbolicLink())
       return [{ name, path, realPath: folder.realPath + sep + name, isFolder: item.isDirectory() }];
     const realPath = realPathOf(join(folder.realPath, name));
-    if (realPath === undefined) log.report(path, { severity: 'warning', message: DEAD_LINK });
+    if (realPath === undefined) log.report(log.consult(path), { severity: 'warning', message: DEAD_LINK });
     return realPath === undefined
       ? []
       : [{ name, path, realPath, isFolder: statSync(realPath).isDirectory() }];

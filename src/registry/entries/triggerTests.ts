@@ -26,7 +26,7 @@ type Examples = Pick<Entry, 'examples' | 'counterExamples'>;
 
 /** The requests that a skill's own `evals/*.json` say it should and should not load for. */
 export function readTriggerTests({ path, name }: Pick<Entry, 'path' | 'name'>, log: ScanLog): Examples {
-  const tests = testFilesOf(path)
+  const tests = testFilesOf(path, log)
     .flatMap((file) => listIn(quietly(() => readJson(readText(log.consult(file))).value)))
     .flatMap((item) => testSchema.safeParse(item).data ?? []);
   const isFor = (test: z.infer<typeof testSchema>): boolean =>
@@ -40,10 +40,10 @@ export function readTriggerTests({ path, name }: Pick<Entry, 'path' | 'name'>, l
   return { examples: requests(true), counterExamples: requests(false) };
 }
 
-function testFilesOf(skillFile: string): string[] {
+function testFilesOf(skillFile: string, log: ScanLog): string[] {
   const folder = join(dirname(skillFile), 'evals');
   if (basename(skillFile).toLowerCase() !== 'skill.md' || !existsSync(folder)) return [];
-  return (quietly(() => readdirSync(folder).sort()) ?? [])
+  return (quietly(() => readdirSync(log.consult(folder)).sort()) ?? [])
     .filter((file) => file.toLowerCase().endsWith('.json'))
     .flatMap((file) => realPathOf(join(folder, file)) ?? [])
     .filter((file) => isInside(dirname(skillFile), file));

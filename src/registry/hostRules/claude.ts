@@ -77,17 +77,17 @@ function settingsPaths({ roots, folders }: Surroundings): string[] {
   ]);
 }
 
-function managedLocations({ folders }: Surroundings): Location[] {
+function managedLocations({ folders, log }: Surroundings): Location[] {
   const managed = foldersUnder(join(folders.claudeManaged, '.claude'));
   return KINDS.flatMap((kind) =>
     managed[kind]
-      .filter(existsSync)
+      .filter((path) => existsSync(log.consult(path)))
       .map((path): Location => ({ path, kind, scope: 'personal', isManaged: true })),
   );
 }
 
 /** A folder below the start brings its skills once a file in it is in play. */
-function nestedLocations({ roots, folders, files = [] }: Surroundings): Location[] {
+function nestedLocations({ roots, folders, log, files = [] }: Surroundings): Location[] {
   const [start] = roots;
   if (start === undefined) return [];
   const skillsOf = (folder: string): string => join(folder, '.claude', 'skills');
@@ -97,19 +97,21 @@ function nestedLocations({ roots, folders, files = [] }: Surroundings): Location
     !relative(start, folder)
       .split(sep)
       .some((name) => SKIPPED_FOLDERS.has(name));
-  return unique(files.flatMap(selfAndAncestors))
-    .filter((folder) => isBelowStart(folder) && existsSync(skillsOf(folder)))
-    .map((folder) => ({
-      path: skillsOf(folder),
-      kind: 'skill',
-      scope: 'workspace',
-      qualifier: {
-        prefix: withForwardSlashes(relative(start, folder)),
-        contested: [...roots.map(skillsOf), join(folders.claude, 'skills')]
-          .flatMap(subfolders)
-          .map((path) => basename(path)),
-      },
-    }));
+  const reachedBy = (inPlay: readonly string[]): string[] =>
+    unique(inPlay.flatMap(selfAndAncestors)).filter(
+      (folder) => isBelowStart(folder) && existsSync(skillsOf(folder)),
+    );
+  return log.askOf(files, reachedBy).map((folder) => ({
+    path: skillsOf(folder),
+    kind: 'skill',
+    scope: 'workspace',
+    qualifier: {
+      prefix: withForwardSlashes(relative(start, folder)),
+      contested: [...roots.map(skillsOf), join(folders.claude, 'skills')]
+        .flatMap(subfolders)
+        .map((path) => basename(path)),
+    },
+  }));
 }
 
 function overrides(files: readonly SettingsFile[]): Switch[] {
@@ -145,7 +147,7 @@ function denials(files: readonly SettingsFile[]): Switch {
 }
 
 /** A skill with `paths` waits for a file that matches. Its own file is in play once the conversation has had it. */
-function unopenedPaths({ roots, files }: Surroundings): Switch {
+function unopenedPaths({ roots, files, log }: Surroundings): Switch {
   const isAwaited = ({ path, paths }: Entry, file: string): boolean => {
     const bases = [...roots, ...path.split(`${sep}.claude${sep}`, 1)].filter((base) => isInside(base, file));
     const matchers = paths.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]).map(pathMatcher);
@@ -159,8 +161,10 @@ function unopenedPaths({ roots, files }: Surroundings): Switch {
     covers: (entry) =>
       entry.kind === 'skill' &&
       entry.paths.length > 0 &&
-      files?.some((file) => file === entry.path || (!/skill\.md$/i.test(file) && isAwaited(entry, file))) ===
-        false,
+      files !== undefined &&
+      !log.askOf(files, (inPlay) =>
+        inPlay.some((file) => file === entry.path || (!/skill\.md$/i.test(file) && isAwaited(entry, file))),
+      ),
   };
 }
 

@@ -80,8 +80,9 @@ function disabledSkills({ skills }: CodexConfig, { codex, home }: UserFolders): 
 
 function forbidsAutomaticUse({ kind, path }: Entry, log: ScanLog): boolean {
   const policyPath = join(dirname(path), 'agents', 'openai.yaml');
-  if (kind !== 'skill' || !existsSync(policyPath)) return false;
-  const file = quietly(() => policySchema.parse(readYaml(readText(log.consult(policyPath))).value));
+  if (kind !== 'skill' || !existsSync(dirname(policyPath)) || !existsSync(log.consult(policyPath)))
+    return false;
+  const file = quietly(() => policySchema.parse(readYaml(readText(policyPath)).value));
   return file?.policy.allow_implicit_invocation === false;
 }
 

@@ -17,7 +17,7 @@ export interface Surroundings {
   /** The nearest first. */
   roots: readonly string[];
   folders: UserFolders;
-  /** The caller's files in play, if this host is the caller. */
+  /** The caller's files in play, if this host is the caller. Read them only through `log.askOf`. */
   files?: readonly string[];
   log: ScanLog;
 }

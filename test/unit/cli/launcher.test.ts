@@ -7,7 +7,8 @@ import { scratch } from '../../support/scratch';
 function launched() {
   const place = scratch({
     'dist/cli.js': readFileSync('dist/cli.js'),
-    'dist/main.cjs': 'console.log("one")',
+    'dist/launcher.cjs': readFileSync('dist/launcher.cjs'),
+    'dist/main.cjs': 'module.exports.run = () => console.log("one")',
   });
   const run = () =>
     execFileSync(process.execPath, [place.path('dist/cli.js'), 'route'], {
@@ -29,7 +30,7 @@ describe('the launcher’s code cache', () => {
 
   it('does not outlive an update of the same length', () => {
     const { place, run } = launched();
-    place.write({ 'dist/main.cjs': 'console.log("two")' });
+    place.write({ 'dist/main.cjs': 'module.exports.run = () => console.log("two")' });
     assert.equal(run(), 'two\n');
   });
 

@@ -1,0 +1,23 @@
+import { userFolders } from '../../base/userFolders';
+import { type ResidentOptions, serve } from '../../resident/server';
+import { runtimeFolder } from '../workspace';
+import { performHook } from './hook';
+import { performRoute } from './route';
+import { performTool } from '../toolJob';
+
+/** Each job is the same code that a command runs for itself where there is no resident. */
+const perform: ResidentOptions['perform'] = (job, origin, engines, isAbandoned) => {
+  switch (job.kind) {
+    case 'hook':
+      return performHook(job, origin, engines, isAbandoned);
+    case 'tool':
+      return performTool(job, origin, engines);
+    case 'route':
+      return performRoute(job, origin, engines);
+  }
+};
+
+export async function resident(): Promise<void> {
+  await serve({ folders: userFolders(), runtime: runtimeFolder(), perform });
+  process.exit();
+}

@@ -1,0 +1,57 @@
+import { Refusal } from '../../base/errors';
+import { userFolders } from '../../base/userFolders';
+import { counted, figure, utcTime } from '../../base/wording';
+import { toPlainText } from '../../report/render';
+import { dotted } from '../../report/report';
+import { addressOf } from '../../resident/address';
+import { ask, isResidentWanted } from '../../resident/client';
+import { type ResidentStatus, statusSchema } from '../../resident/protocol';
+import { printJson } from '../terminal';
+import type { CommonOptions } from '../workspace';
+
+const PATIENCE_MS = 5_000;
+const PREPARING = { index: 'indexing', vectors: 'working out vectors' };
+
+export async function status({ json }: CommonOptions): Promise<void> {
+  const outcome = await ask(addressOf(userFolders()), { kind: 'status' }, Date.now() + PATIENCE_MS);
+  if (outcome.kind === 'silent')
+    throw new Refusal('The resident router does not answer. To end it, run: context-router stop');
+  const found = outcome.kind === 'status' ? statusSchema.parse(outcome.status) : undefined;
+  const enabled = isResidentWanted();
+  if (json) return printJson({ running: found !== undefined, enabled, ...found }, 2);
+  const lines = [
+    found
+      ? headlineOf(found)
+      : `The resident router is not running.${enabled ? ' The next hook starts it.' : ''}`,
+    ...(enabled ? [] : ['CONTEXT_ROUTER_RESIDENT switches it off here.']),
+  ];
+  process.stdout.write(`${lines.join('\n')}\n`);
+  if (found?.workspaces.length)
+    process.stdout.write(`\n${toPlainText({ sections: [{ rows: found.workspaces.map(rowOf) }] })}`);
+}
+
+function headlineOf({ pid, version, startedAt, answered, memoryBytes }: ResidentStatus): string {
+  const memory = `${figure(memoryBytes / 1e6)} MB`;
+  const facts = dotted(
+    `version ${version}`,
+    `process ${pid}`,
+    memory,
+    `${counted(answered, 'request')} answered`,
+  );
+  return `The resident router has been running since ${utcTime(startedAt)}.\n${facts}`;
+}
+
+function rowOf({ root, host, usedAt, entries, preparing }: ResidentStatus['workspaces'][number]): {
+  label: string;
+  text: string;
+} {
+  const facts = [
+    host ?? 'no host',
+    ...(entries === undefined ? [] : [counted(entries, 'entry', 'entries')]),
+    ...(preparing
+      ? [`${PREPARING[preparing.what]}, ${figure(preparing.done)} of ${figure(preparing.total)}`]
+      : []),
+    `last used ${utcTime(usedAt)}`,
+  ];
+  return { label: root, text: dotted(...facts) };
+}

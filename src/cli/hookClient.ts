@@ -1,0 +1,59 @@
+import { fstatSync } from 'node:fs';
+import { messageOf } from '../base/errors';
+import { addressOf } from '../resident/address';
+import { ask, isResidentWanted, originOf, type Outcome } from '../resident/client';
+import type { HookJob, Origin, Output } from '../resident/protocol';
+
+/** From the start of the process. With the time to start and end it, a prompt is held for five seconds at most. */
+const PATIENCE_MS = 4_400;
+/** So that a hook whose resident is silent can still note that. */
+const GRACE_MS = 200;
+const NO_OPINION = '{}\n';
+
+export interface Fallback {
+  /** For a hook that the resident has not answered. */
+  finishHook: (job: HookJob, origin: Origin, outcome: Outcome) => Promise<Output>;
+}
+
+/**
+ * Passes a host's event to the resident, prints the answer and exits. It never fails, even on wrong usage: hosts
+ * take a failure as a reason to block the prompt or the tool.
+ */
+export async function runHook(args: string[], runtime: string, loadFallback: () => Fallback): Promise<void> {
+  let hasAnswered = false;
+  const answer = ({ text, messages }: Output): void => {
+    if (hasAnswered) return;
+    hasAnswered = true;
+    for (const message of messages) process.stderr.on('error', () => {}).write(`${message}\n`);
+    process.stdout.on('error', () => {}).write(text, () => process.exit(0));
+  };
+  const giveUp = (cause: string): void =>
+    answer({ text: NO_OPINION, messages: [`context-router hook: ${cause}`] });
+  try {
+    const origin = originOf(runtime, PATIENCE_MS, Date.now() - process.uptime() * 1000);
+    setTimeout(giveUp, origin.deadline + GRACE_MS - Date.now(), 'There was no answer in time.');
+    const job: HookJob = {
+      kind: 'hook',
+      args,
+      event: (await readEvent()).toString('base64'),
+      isRepeat: false,
+    };
+    const outcome: Outcome = isResidentWanted()
+      ? await ask(addressOf(origin.folders), { kind: 'job', origin, job }, origin.deadline)
+      : { kind: 'absent' };
+    answer(outcome.kind === 'done' ? outcome.output : await loadFallback().finishHook(job, origin, outcome));
+  } catch (error) {
+    giveUp(messageOf(error));
+  }
+}
+
+function readEvent(): Promise<Buffer> {
+  if (fstatSync(0).isCharacterDevice()) return Promise.resolve(Buffer.alloc(0));
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    process.stdin
+      .on('data', (chunk) => chunks.push(chunk))
+      .on('end', () => resolve(Buffer.concat(chunks)))
+      .on('error', reject);
+  });
+}

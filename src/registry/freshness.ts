@@ -1,0 +1,117 @@
+import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises';
+import { quietly } from '../base/errors';
+import { FolderWatch } from './folderWatch';
+import type { Witness } from './scanLog';
+
+/** File times advance in steps, so a change this soon after the last may leave them as they were. */
+const TICK_MS = { fine: 20, wholeSeconds: 2_000 };
+/** Up to this many entries, looking at every file takes a few milliseconds. */
+const MOST_UNWATCHED = 1_000;
+/** A network drive tells of no change made elsewhere, so even watched files are looked at this often. */
+const TRUSTED_MS = 10_000;
+/** That is done once the answer is out, and in pieces. */
+const LEISURE = { afterMs: 200, stampsPerTurn: 250 };
+
+/** Undefined where it cannot vouch for the file. */
+type Stamp = string | undefined;
+
+/**
+ * Whether a scan would still give the same registry. The editor's watcher reports a change a moment later; this
+ * answers for the present, by the times of whatever the scan looked at.
+ */
+export class Freshness implements Witness {
+  private readonly startedAt = Date.now();
+  private readonly stamps = new Map<string, Stamp>();
+  private readonly entryStamps = new Map<string, Stamp>();
+  private readonly entryFolders = new Set<string>();
+  private readonly extracts: { path: string; stamp: Stamp; isSame: () => boolean }[] = [];
+  private readonly conditions: ((files: readonly string[]) => boolean)[] = [];
+  private folderWatch?: FolderWatch;
+  private checkedAt = Date.now();
+
+  /** `files` are those in play for the scan. */
+  constructor(readonly files: readonly string[]) {}
+
+  sawPath(path: string): void {
+    if (!this.stamps.has(path)) this.stamps.set(path, stampOf(path, this.startedAt));
+  }
+
+  /** Its folder too, where a file may appear that bears on it. */
+  sawEntry(path: string, realPath: string): void {
+    for (const each of [path, dirname(path)]) this.entryStamps.set(each, stampOf(each, this.startedAt));
+    this.entryFolders.add(dirname(path)).add(dirname(realPath));
+  }
+
+  sawExtract(path: string, isSame: () => boolean): void {
+    this.extracts.push({ path, stamp: stampOf(path, this.startedAt), isSame });
+  }
+
+  reliedOn(condition: (files: readonly string[]) => boolean): void {
+    this.conditions.push(condition);
+  }
+
+  /** To be called once the scan is over. Only Linux tells of a change before the call that made it returns. */
+  watch(): void {
+    if (process.platform !== 'linux' || this.entryFolders.size <= MOST_UNWATCHED) return;
+    this.folderWatch = FolderWatch.over(this.entryFolders);
+  }
+
+  /** Whether these files in play make no difference. */
+  suits(files: readonly string[]): boolean {
+    return this.conditions.every((condition) => condition(files));
+  }
+
+  async holds(): Promise<boolean> {
+    if (!areUnchanged(this.stamps) || !this.extractsHold()) return false;
+    const watch = this.folderWatch;
+    if (!watch) return areUnchanged(this.entryStamps);
+    // Events that came with the request are heard first.
+    await nextTurn();
+    if (watch.hasHeard && !areUnchanged(this.entryStamps)) return false;
+    watch.hasHeard = false;
+    if (Date.now() - this.checkedAt > TRUSTED_MS) void this.checkAtLeisure(watch);
+    return true;
+  }
+
+  close(): void {
+    this.folderWatch?.close();
+    this.folderWatch = undefined;
+  }
+
+  private extractsHold(): boolean {
+    return this.extracts.every((extract) => {
+      const stamp = stampOf(extract.path, Date.now());
+      if (stamp !== undefined && stamp === extract.stamp) return true;
+      if (!extract.isSame()) return false;
+      extract.stamp = stamp;
+      return true;
+    });
+  }
+
+  private async checkAtLeisure(watch: FolderWatch): Promise<void> {
+    this.checkedAt = Infinity;
+    await pause(LEISURE.afterMs);
+    let count = 0;
+    for (const [path, stamp] of this.entryStamps) {
+      if (stamp !== stampOf(path)) watch.hasHeard = true;
+      if (++count % LEISURE.stampsPerTurn === 0) await nextTurn();
+    }
+    this.checkedAt = Date.now();
+  }
+}
+
+function areUnchanged(stamps: ReadonlyMap<string, Stamp>): boolean {
+  for (const [path, stamp] of stamps) if (stamp !== stampOf(path)) return false;
+  return true;
+}
+
+/** Any write, rename or change of mode moves the change time, and a link that leads elsewhere has another inode. */
+function stampOf(path: string, readAt = Infinity): Stamp {
+  const stats = quietly(() => statSync(path, { throwIfNoEntry: false }));
+  if (!stats) return '';
+  const { ctimeMs, ino, size } = stats;
+  const tick = ctimeMs % 1_000 === 0 ? TICK_MS.wholeSeconds : TICK_MS.fine;
+  return ctimeMs > readAt - tick ? undefined : [ctimeMs, ino, size].join();
+}

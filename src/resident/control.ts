@@ -1,0 +1,103 @@
+import { spawn } from 'node:child_process';
+import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { connect } from 'node:net';
+import { join, parse } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import lockfile from 'proper-lockfile';
+import { codeOf, quietly } from '../base/errors';
+import { type Address, addressOf, isPrivate, socketPathOf } from './address';
+import { ask, isResidentWanted, type Outcome } from './client';
+import type { Job, Origin } from './protocol';
+
+// Starting and ending the resident, from outside it.
+
+const POLL_MS = 15;
+/** The least that the library allows. It is how long a starter that was killed holds up the others. */
+const LOCK_STALE_MS = 2_000;
+/** What a caller keeps of its time, to do the job itself if no resident starts. */
+const RESERVE_MS = 1_000;
+const MOST_STARTS = 5;
+/** No job keeps the resident from its timers for this long. */
+const STUCK_MS = 30_000;
+
+/**
+ * Has the resident do a job, and starts one as often as that takes. `jobOf` is told whether an earlier attempt may
+ * have got through.
+ */
+export async function askOrStart(origin: Origin, jobOf: (isRepeat: boolean) => Job): Promise<Outcome> {
+  if (!isResidentWanted()) return { kind: 'absent' };
+  const address = addressOf(origin.folders);
+  let isRepeat = false;
+  for (let starts = 0; starts < MOST_STARTS && (await start(address, origin)); starts++) {
+    const outcome = await ask(address, { kind: 'job', origin, job: jobOf(isRepeat) }, origin.deadline);
+    if (outcome.kind === 'silent') killIfStuck(address);
+    if (!['absent', 'lost', 'leaving'].includes(outcome.kind)) return outcome;
+    isRepeat ||= outcome.kind === 'lost';
+  }
+  return { kind: isRepeat ? 'lost' : 'absent' };
+}
+
+/** For a resident that holds its socket and has just failed to answer. The next hook starts another. */
+export function killIfStuck(address: Address): void {
+  const pulse = statSync(address.pulse, { throwIfNoEntry: false });
+  if (pulse && Date.now() - pulse.mtimeMs > STUCK_MS) kill(address);
+}
+
+/** Only for a resident that still holds its socket: the id of one that died may be another program's by now. */
+export function kill(address: Address): void {
+  const pid = pidAt(address);
+  if (pid !== undefined) quietly(() => process.kill(pid, 'SIGKILL'));
+}
+
+export function pidAt({ pulse }: Address): number | undefined {
+  const pid = quietly(() => Number(readFileSync(pulse, 'utf8')));
+  return pid !== undefined && pid > 0 ? pid : undefined;
+}
+
+/** Whether a resident listens in the end. Of all who find none, only the holder of the lock starts one. */
+async function start(address: Address, origin: Origin): Promise<boolean> {
+  const hasTime = (): boolean => Date.now() < origin.deadline - RESERVE_MS;
+  quietly(() => mkdirSync(address.folder, { recursive: true, mode: 0o700 }));
+  if (!quietly(() => isPrivate(address))) return false;
+  while (!(await isListening(address))) {
+    if (!hasTime()) return false;
+    try {
+      const options = { realpath: false, stale: LOCK_STALE_MS, onCompromised: () => {} };
+      const release = await lockfile.lock(address.door, options);
+      if (!(await launch(address, origin, hasTime).finally(release))) return false;
+    } catch (error) {
+      if (codeOf(error) !== 'ELOCKED') return false;
+      await pause(POLL_MS);
+    }
+  }
+  return true;
+}
+
+/** False if it cannot run here. One that was killed is worth another try. */
+async function launch(address: Address, { runtime }: Origin, hasTime: () => boolean): Promise<boolean> {
+  if (await isListening(address)) return true;
+  rmSync(address.door, { force: true });
+  const child = spawn(process.execPath, [join(runtime, 'cli.js'), 'resident'], {
+    // It must not keep a workspace from being deleted or unmounted.
+    cwd: parse(runtime).root,
+    detached: true,
+    stdio: 'ignore',
+    windowsHide: true,
+  });
+  child.on('error', () => {}).unref();
+  while (child.exitCode === null && child.signalCode === null && hasTime()) {
+    if (await isListening(address)) return true;
+    await pause(POLL_MS);
+  }
+  return child.signalCode !== null;
+}
+
+function isListening(address: Address): Promise<boolean> {
+  return new Promise<boolean>((resolve, reject) => {
+    const socket = connect(socketPathOf(address), () => {
+      socket.destroy();
+      resolve(true);
+    }).on('error', reject);
+    // A full queue of connections is no stale socket.
+  }).catch((error: unknown) => codeOf(error) === 'EAGAIN');
+}

@@ -1,0 +1,63 @@
+import type { UserFolders } from '../base/userFolders';
+import { passagesOfEntries } from '../engine/gather';
+import type { Catalog } from '../routing/catalog';
+import { type Documents, Meaning } from '../semantic/meaning';
+import { endsBy, NotReady } from './engine';
+import type { Progress } from './liveCatalog';
+
+/** As many passages as take about a second. A job waits for so few, as after an edit, and not for more. */
+const FEW_PASSAGES = 40;
+const POLL_MS = 50;
+
+/** One model, which every workspace shares. It works out vectors in the background. */
+export class WarmMeaning {
+  progress?: Progress;
+  private readonly meaning: Meaning;
+
+  constructor({ model, cache }: UserFolders, runtimeFolder: string) {
+    this.meaning = new Meaning({
+      modelFolder: model,
+      cacheFolder: cache,
+      runtimeFolder,
+      patience: 'background',
+      onProgress: (done, total) => (this.progress = { done, total }),
+    });
+  }
+
+  prepareFor(catalog: Catalog): void {
+    const entries = catalog.derive(passagesOfEntries);
+    void this.prepare({ entries, tools: [] });
+  }
+
+  /** For a job that can wait until the deadline. */
+  until(deadline: number, needsVectors = false): Pick<Meaning, 'compare'> {
+    return {
+      compare: async (request, documents) => {
+        let comparison = await this.meaning.compare(request, documents);
+        if (comparison.state !== 'warming-up') return comparison;
+        if (await this.isSoonReady(documents, deadline))
+          comparison = await this.meaning.compare(request, documents);
+        if (needsVectors && comparison.state === 'warming-up') throw new NotReady('Vectors are missing.');
+        return comparison;
+      },
+    };
+  }
+
+  close(): Promise<void> {
+    return this.meaning.close();
+  }
+
+  private async isSoonReady(documents: Documents, deadline: number): Promise<boolean> {
+    const isFarOff = (): boolean =>
+      this.progress !== undefined && this.progress.total - this.progress.done > FEW_PASSAGES;
+    if (isFarOff()) return false;
+    const ready = this.prepare(documents);
+    while (Date.now() < deadline && !isFarOff())
+      if (await endsBy(Math.min(deadline, Date.now() + POLL_MS), ready)) return true;
+    return false;
+  }
+
+  private prepare(documents: Documents): Promise<void> {
+    return this.meaning.prepare(documents).finally(() => (this.progress = undefined));
+  }
+}
