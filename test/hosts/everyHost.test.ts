@@ -43,7 +43,7 @@ for (const host of REAL_HOSTS)
     let changed: string[];
 
     before(async () => {
-      place.write(serverFiles(calls)).link('~/.agents/skills', '~/.claude/skills');
+      place.withResident().write(serverFiles(calls)).link('~/.agents/skills', '~/.claude/skills');
       git(place, 'init');
       original = snapshotOf(place);
       setup();
