@@ -1,4 +1,4 @@
-// Builds the extension and packs it: `npm run package [-- path.vsix]`.
+// `npm run package [-- path.vsix]`: builds the extension and packs it, and writes the other hosts' packages.
 import { createVSIX } from '@vscode/vsce';
 import { mkdirSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
@@ -16,6 +16,8 @@ await createVSIX({
   allowMissingRepository: true,
   rewriteRelativeLinks: false,
 });
+
+mustRun(process.execPath, ['--import=tsx', 'scripts/packageHosts.ts', 'out/packages']);
 
 const { size } = statSync(packagePath);
 if (size > MAX_BYTES) {

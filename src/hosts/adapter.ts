@@ -25,6 +25,8 @@ export interface Adapter {
   clientName: RegExp;
   /** The variable that keeps naming the project while the session's folder changes. */
   projectVariable?: string;
+  /** The project that an MCP call's `_meta` names, for a server that the host starts elsewhere. */
+  projectOfCall?: (meta: unknown) => string | undefined;
   /** Its tool for running a skill, if that applies more than the skill's text. */
   skillTool?: string;
   /** Undefined for an event that is none of the router's business. */
@@ -37,6 +39,8 @@ export interface Adapter {
   formerSettings?: (place: Place) => Patches;
   /** The same for a repository to commit. They name no path, and do nothing where the router is not installed. */
   teamSettings: (root: string) => Patches;
+  /** Its part of a package that it installs by itself, by paths inside that. Several hosts may share one. */
+  package: { name: string; files: Patches };
   /** What the user must still do after set-up. */
   installCaveat?: (place: Place) => string;
   /** The settings that stop it from listing these skills and commands on every request. The router still finds them. */

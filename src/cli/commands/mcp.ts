@@ -27,28 +27,34 @@ export async function mcp(options: CommonOptions): Promise<void> {
   for (const tool of SKILL_TOOLS) {
     const { title, description, input: inputSchema } = tool;
     const annotations = { readOnlyHint: true, openWorldHint: false };
-    server.registerTool(tool.name, { title, description, inputSchema, annotations }, async (input) => {
-      // Hosts share one entry for the server, so only the client can say whose rules hold.
-      const client = server.server.getClientVersion()?.name ?? '';
-      const adapter =
-        ADAPTERS.find(({ clientName }) => clientName.test(client)) ??
-        ADAPTERS.find((each) => projectFolderOf(each, process.env));
-      const project =
-        options.cwd === undefined ? adapter && projectFolderOf(adapter, process.env) : undefined;
-      const cwd = project === undefined ? root : projectAround(project, homedir());
-      const job: ToolJob = {
-        kind: 'tool',
-        root: workspaceRootOf(cwd, homedir()),
-        host: adapter?.name,
-        tool: tool.name,
-        input,
-      };
-      const origin = originOf(runtimeFolder(), PATIENCE_MS);
-      const outcome = await askOrStart(origin, () => job);
-      const { text, isError } =
-        outcome.kind === 'done' ? outcome.output : await performTool(job, origin, OWN_ENGINES);
-      return { content: [{ type: 'text' as const, text }], isError };
-    });
+    server.registerTool(
+      tool.name,
+      { title, description, inputSchema, annotations },
+      async (input, { _meta }) => {
+        // Hosts share one entry for the server, so only the client can say whose rules hold.
+        const client = server.server.getClientVersion()?.name ?? '';
+        const adapter =
+          ADAPTERS.find(({ clientName }) => clientName.test(client)) ??
+          ADAPTERS.find((each) => projectFolderOf(each, process.env));
+        const project =
+          options.cwd === undefined
+            ? adapter && (adapter.projectOfCall?.(_meta) ?? projectFolderOf(adapter, process.env))
+            : undefined;
+        const cwd = project === undefined ? root : projectAround(project, homedir());
+        const job: ToolJob = {
+          kind: 'tool',
+          root: workspaceRootOf(cwd, homedir()),
+          host: adapter?.name,
+          tool: tool.name,
+          input,
+        };
+        const origin = originOf(runtimeFolder(), PATIENCE_MS);
+        const outcome = await askOrStart(origin, () => job);
+        const { text, isError } =
+          outcome.kind === 'done' ? outcome.output : await performTool(job, origin, OWN_ENGINES);
+        return { content: [{ type: 'text' as const, text }], isError };
+      },
+    );
   }
   await server.connect(new StdioServerTransport());
 }

@@ -4,7 +4,7 @@ import type { UserFolders } from '../../base/userFolders';
 import type { Entry } from '../../registry/types';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
 import type { Adapter, Environment, Patches, Place } from '../adapter';
-import { fieldOf, type HookEvent, readFields } from '../hooks/events';
+import { fieldOf, type HookEvent, type PromptEvent, readFields } from '../hooks/events';
 import { commandIn } from '../hooks/promptText';
 import type { Patch } from '../setup/jsonEdits';
 import {
@@ -12,16 +12,22 @@ import {
   launchersIn,
   powerShellHook,
   projectServersPath,
+  ROUTER_NAME,
   serverSettings,
   shHook,
   shQuoted,
 } from '../setup/launch';
-import { teamHook } from '../setup/portable';
+import { PACKAGE_IDENTITY, packagedHook, packagedServer, SHARED_PLUGIN, teamHook } from '../setup/portable';
 import { promptAnswer, serverIn, toolRefusal } from './claudeProtocol';
 import { parentOfFork, recallFrom } from './claudeTranscript';
 
 /** Claude Code replaces anything longer with a preview. */
 const ROOM = 10_000;
+/** A sub-agent's task has no such limit. This is the other hosts' room. */
+const TASK_ROOM = 40_000;
+const PLUGIN_ROOT = '${CLAUDE_PLUGIN_ROOT}';
+const MATCHERS = { tools: 'mcp__.*|Skill|^Agent$', sessions: 'compact|clear|fork' };
+const FIRST_MATCHERS = { tools: 'mcp__.*|Skill', sessions: 'compact|clear' };
 /** What reaches the prompt hook though no person typed it. */
 const NOTIFICATION =
   /^\s*<(?:task-notification|teammate-message|channel|local-command-\w+|bash-(?:input|stdout))[\s>]/;
@@ -33,6 +39,7 @@ const commonSchema = z.object({
   transcript_path: z.string().optional().catch(undefined),
 });
 const promptSchema = z.object({ prompt: z.string(), prompt_id: z.string().optional() });
+const taskSchema = z.looseObject({ prompt: z.string(), subagent_type: z.string().optional() });
 const toolSchema = z.object({ tool_name: z.string(), tool_use_id: z.string().optional() });
 
 export const claude: Adapter = {
@@ -44,18 +51,31 @@ export const claude: Adapter = {
   eventOf,
   hooksPath,
   routingSettings: (place) => ({
-    [hooksPath(place)]: hookSettings(commandFor(place.folders), 'compact|clear|fork'),
+    [hooksPath(place)]: hookSettings(commandFor(place.folders)),
     [serversPath(place)]: serverSettings(place.folders),
   }),
   formerSettings: (place) => ({
-    [hooksPath(place)]: hookSettings({ command: shHook('claude', place.folders) }, 'compact|clear'),
+    [hooksPath(place)]: hookSettings({ command: shHook('claude', place.folders) }, FIRST_MATCHERS),
   }),
   teamSettings: (root) => ({
-    [join(root, '.claude', 'settings.json')]: hookSettings(
-      { command: teamHook('claude') },
-      'compact|clear|fork',
-    ),
+    [join(root, '.claude', 'settings.json')]: hookSettings({ command: teamHook('claude') }),
   }),
+  package: {
+    name: SHARED_PLUGIN,
+    files: {
+      '.claude-plugin/marketplace.json': {
+        name: ROUTER_NAME,
+        owner: { name: 'Context Router' },
+        plugins: [{ ...PACKAGE_IDENTITY, source: './' }],
+      },
+      '.claude-plugin/plugin.json': {
+        ...PACKAGE_IDENTITY,
+        hooks: './hooks/claude.json',
+        mcpServers: { [ROUTER_NAME]: packagedServer(PLUGIN_ROOT) },
+      },
+      'hooks/claude.json': hookSettings({ command: packagedHook('claude', PLUGIN_ROOT) }),
+    },
+  },
   listingSettings,
   listingCaveat: ({ root }) =>
     `Skills that Claude Code must run itself, those of plugins and any that you add stay listed by name.${root === undefined ? ' So do a workspace’s own, until you run this there without --user.' : ''}`,
@@ -96,6 +116,8 @@ function eventOf(
     case 'PreToolUse':
     case 'PostToolUse': {
       const { tool_name: name, tool_use_id: callId } = readFields(toolSchema, fields);
+      if (name === 'Agent' && hookEventName === 'PreToolUse')
+        return taskOf(fields.tool_input, { session, cwd, callId });
       return {
         kind: 'tool',
         session,
@@ -121,6 +143,31 @@ function eventOf(
     default:
       return undefined;
   }
+}
+
+/** A sub-agent starts with nothing but its task, so its skills go into that. A fork has the whole conversation. */
+function taskOf(
+  input: unknown,
+  { session, cwd, callId }: { session: string; cwd?: string; callId?: string },
+): PromptEvent | undefined {
+  const task = readFields(taskSchema, input);
+  if (task.subagent_type === 'fork' || callId === undefined) return undefined;
+  return {
+    kind: 'prompt',
+    session: `${session}/${callId}`,
+    delegatedBy: session,
+    cwd,
+    text: task.prompt,
+    stamp: callId,
+    room: TASK_ROOM,
+    answer: ({ context, summary }) => {
+      const updatedInput = { ...task, prompt: `${task.prompt}\n\n${context}` };
+      return {
+        ...(context && { hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput } }),
+        ...(summary && { systemMessage: `Context Router, for a sub-agent: ${summary}` }),
+      };
+    },
+  };
 }
 
 /**
@@ -168,14 +215,14 @@ function commandFor(folders: UserFolders): Patch {
     : { command: `/bin/sh ${shQuoted(launchersIn(folders.data).sh)} hook claude; exit 0` };
 }
 
-function hookSettings(command: Patch, sessionSources: string): Patch {
+function hookSettings(command: Patch, { tools, sessions } = MATCHERS): Patch {
   const hooks = [{ type: 'command', ...command, timeout: HOOK_TIMEOUT_SECONDS }];
   return {
     hooks: {
       UserPromptSubmit: [{ hooks }],
-      PreToolUse: [{ matcher: 'mcp__.*|Skill', hooks }],
+      PreToolUse: [{ matcher: tools, hooks }],
       PostToolUse: [{ matcher: `Skill|mcp__.*${SKILL_TOOL_NAMES.load}`, hooks }],
-      SessionStart: [{ matcher: sessionSources, hooks }],
+      SessionStart: [{ matcher: sessions, hooks }],
     },
   };
 }

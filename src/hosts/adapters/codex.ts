@@ -7,7 +7,7 @@ import { type HookEvent, readFields } from '../hooks/events';
 import { commandIn } from '../hooks/promptText';
 import type { Patch } from '../setup/jsonEdits';
 import { HOOK_TIMEOUT_SECONDS, launchersIn, launchOf, ROUTER_NAME, shHook } from '../setup/launch';
-import { teamHook } from '../setup/portable';
+import { PACKAGE_IDENTITY, packagedHook, packagedServer, SHARED_PLUGIN, teamHook } from '../setup/portable';
 import { promptAnswer, serverIn, toolRefusal } from './claudeProtocol';
 
 /** The most that has been seen to reach the model whole, once the entry lifts Codex's own limit. */
@@ -22,11 +22,17 @@ const commonSchema = z.object({
 });
 const promptSchema = z.object({ prompt: z.string(), turn_id: z.string().optional() });
 const toolSchema = z.object({ tool_name: z.string() });
+const pluginCallSchema = z.object({
+  plugin_id: z.string(),
+  'x-codex-turn-metadata': z.object({ workspaces: z.record(z.string(), z.unknown()) }),
+});
 
 export const codex: Adapter = {
   name: 'codex',
   title: 'Codex',
   clientName: /^codex/,
+  projectOfCall: (meta) =>
+    Object.keys(pluginCallSchema.safeParse(meta).data?.['x-codex-turn-metadata'].workspaces ?? {})[0],
   eventOf,
   hooksPath,
   routingSettings: (place) => ({
@@ -34,6 +40,19 @@ export const codex: Adapter = {
     [configPath(place)]: { mcp_servers: { [ROUTER_NAME]: launchOf(place.folders, 'mcp') } },
   }),
   teamSettings: (root) => ({ [join(root, '.codex', 'hooks.json')]: hookSettings(teamHook('codex')) }),
+  package: {
+    name: SHARED_PLUGIN,
+    files: {
+      '.codex-plugin/plugin.json': {
+        ...PACKAGE_IDENTITY,
+        hooks: './hooks/codex.json',
+        mcpServers: './servers/codex.json',
+      },
+      'hooks/codex.json': hookSettings(packagedHook('codex', '${PLUGIN_ROOT}')),
+      // It fills in no variable here, and takes `cwd` from the plugin's folder.
+      'servers/codex.json': { mcpServers: { [ROUTER_NAME]: { ...packagedServer('.'), cwd: '.' } } },
+    },
+  },
   installCaveat: ({ root }) =>
     `Codex runs no hook until you trust it. Start codex${root === undefined ? '' : ' here, trust the folder'} and accept under “Hooks need review”. Until then codex exec skips the router without a word.`,
   listingSettings: (place) => ({ [configPath(place)]: { skills: { include_instructions: false } } }),

@@ -18,10 +18,11 @@ import {
   serverSettings,
   shHook,
 } from '../setup/launch';
-import { teamHook } from '../setup/portable';
+import { PACKAGE_IDENTITY, packagedHook, packagedServer, SHARED_PLUGIN, teamHook } from '../setup/portable';
 
 /** The most that has been seen to reach the model whole. */
 const ROOM = 40_000;
+const PLUGIN_ROOT = '${PLUGIN_ROOT}';
 const OWN_SERVER = 'github-mcp-server';
 
 const commonSchema = z.object({ sessionId: z.string().min(1), cwd: z.string().optional() });
@@ -49,6 +50,24 @@ export const copilot: Adapter = {
       timeoutSec: HOOK_TIMEOUT_SECONDS,
     }),
   }),
+  package: {
+    name: SHARED_PLUGIN,
+    files: {
+      '.plugin/plugin.json': {
+        ...PACKAGE_IDENTITY,
+        hooks: './hooks/copilot.json',
+        // Without `cwd` it would start in the plugin's folder.
+        mcpServers: { [ROUTER_NAME]: { type: 'stdio', ...packagedServer(PLUGIN_ROOT), cwd: '.' } },
+      },
+      'hooks/copilot.json': hookSettings({
+        type: 'command',
+        // A hook that fails, as with no Node, would refuse every tool.
+        bash: `${packagedHook('copilot', PLUGIN_ROOT)} || true`,
+        powershell: `try { ${packagedHook('copilot', PLUGIN_ROOT)} } catch {}; exit 0`,
+        timeoutSec: HOOK_TIMEOUT_SECONDS,
+      }),
+    },
+  },
   listingSettings({ root, folders }, skills) {
     const isInReach = (scope: string): boolean => (scope === 'workspace') === (root !== undefined);
     const disabledSkills = unique(

@@ -7,7 +7,7 @@ import { fieldOf, type HookEvent, readFields } from '../hooks/events';
 import { commandIn } from '../hooks/promptText';
 import type { Patch } from '../setup/jsonEdits';
 import { HOOK_TIMEOUT_SECONDS, launchOf, powerShellHook, ROUTER_NAME, shHook } from '../setup/launch';
-import { teamHook } from '../setup/portable';
+import { PACKAGE_IDENTITY, packagedHook, packagedServer, teamHook } from '../setup/portable';
 import { promptAnswer } from './claudeProtocol';
 import { readyForEscaping, recallFrom } from './geminiContext';
 
@@ -43,6 +43,16 @@ export const gemini: Adapter = {
     },
   }),
   teamSettings: (root) => ({ [join(root, '.gemini', 'settings.json')]: hookSettings(teamHook('gemini')) }),
+  package: {
+    name: 'gemini',
+    files: {
+      'gemini-extension.json': {
+        ...PACKAGE_IDENTITY,
+        mcpServers: { [ROUTER_NAME]: packagedServer('${extensionPath}') },
+      },
+      'hooks/hooks.json': hookSettings(packagedHook('gemini', '${extensionPath}')),
+    },
+  },
   listingSettings: (place) => ({ [hooksPath(place)]: { skills: { enabled: false } } }),
   listingCaveat: () =>
     'Gemini CLI no longer completes /name for a skill. Type it in full, and the router serves it.',

@@ -5,6 +5,7 @@ import type { Adapter, Place } from '../adapter';
 import { fieldOf, type HookEvent, readFields } from '../hooks/events';
 import { commandIn } from '../hooks/promptText';
 import { launchOf, ROUTER_NAME } from '../setup/launch';
+import { PACKAGE_IDENTITY, PACKAGED_CLI } from '../setup/portable';
 import { LISTING_PLUGIN, pluginSource } from './opencodePlugin';
 
 /** It has no limit of its own. This is the other hosts'. */
@@ -33,9 +34,21 @@ export const opencode: Adapter = {
   },
   teamSettings: (root) => ({
     [join(root, '.opencode', 'plugins', `${ROUTER_NAME}-team.js`)]: {
-      source: pluginSource(`[Bun.which('${ROUTER_NAME}')]`),
+      source: pluginSource(`['${ROUTER_NAME}']`),
     },
   }),
+  package: {
+    name: 'opencode',
+    files: {
+      'package.json': {
+        ...PACKAGE_IDENTITY,
+        name: `opencode-${ROUTER_NAME}`,
+        type: 'module',
+        main: 'index.js',
+      },
+      'index.js': { source: pluginSource(`['node', import.meta.dirname + '/${PACKAGED_CLI}']`) },
+    },
+  },
   listingSettings: (place) => ({ [pluginPath(place, `${ROUTER_NAME}-listing`)]: { source: LISTING_PLUGIN } }),
   worktreeLacks: 'the plugin',
 };

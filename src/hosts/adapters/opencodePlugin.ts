@@ -9,10 +9,11 @@ export function pluginSource(launch: string): string {
   return `// Passes OpenCode's events to \`${ROUTER_NAME} hook opencode\`. Without the router it does nothing.
 import { execFile } from 'node:child_process';
 
-const [program, ...args] = ${launch};
+const [name, ...args] = ${launch};
+const program = Bun.which(name);
 
 export const ContextRouter = async ({ client, directory }) => {
-  if (!program || !Bun.which(program)) return {};
+  if (!program) return {};
   const commands = new Map();
   const hiddenTools = new Map();
   let servers = [];

@@ -17,6 +17,8 @@ export interface PromptEvent {
   session: string;
   cwd?: string;
   text: string;
+  /** For a sub-agent's task: the session that set it, whose gate that sub-agent's tools pass. */
+  delegatedBy?: string;
   /** The same for each hook that a host runs on one prompt. */
   stamp?: string;
   /** In characters. */

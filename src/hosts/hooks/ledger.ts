@@ -54,8 +54,17 @@ export type LedgerContent = z.infer<typeof contentSchema>;
 export class Ledger {
   private readonly path: string;
 
-  constructor(stateFolder: string, host: string, session: string) {
+  constructor(
+    private readonly stateFolder: string,
+    private readonly host: string,
+    session: string,
+  ) {
     this.path = join(stateFolder, 'hooks', `${digestOf(`${host} ${session}`)}.json`);
+  }
+
+  /** That of another conversation in the same host. */
+  of(session: string): Ledger {
+    return new Ledger(this.stateFolder, this.host, session);
   }
 
   read(): LedgerContent {

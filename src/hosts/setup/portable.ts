@@ -5,6 +5,9 @@ import { ROUTER_NAME } from './launch';
 
 export const PACKAGE_IDENTITY = { name: ROUTER_NAME, version, description };
 
+/** The package that hosts with Claude Code's layout share. Each reads a manifest of its own from it. */
+export const SHARED_PLUGIN = 'plugin';
+
 /** Where a package holds its copy of the command line. */
 export const PACKAGED_RUNTIME = 'runtime';
 export const PACKAGED_CLI = `${PACKAGED_RUNTIME}/cli.js`;

@@ -52,6 +52,8 @@ export const claude: RealHost<MessagesRequest> = {
       run(site, ['-p', prompt, ...options, ...args], { ANTHROPIC_BASE_URL: url }),
     );
   },
+  installCommands: (folder) => [['plugin', 'install', 'context-router', '--marketplace', folder]],
+  packagedServer: 'plugin_context-router_context-router',
   command: run,
   mcpStep: (server, tool, input) => ({ name: `mcp__${server}__${tool}`, input }),
 };

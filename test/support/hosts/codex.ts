@@ -1,10 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { type Protocol, type RealHost, runProgram, type Site, withModel } from './host';
+import { offline, type Protocol, type RealHost, runProgram, type Site, withModel } from './host';
 import { CODEX } from './installation.js';
+
+interface HookList {
+  data: [{ hooks: { key: string; currentHash: string }[] }];
+}
 
 const OFFLINE = [
   'analytics.enabled',
@@ -43,59 +45,57 @@ export const codex: RealHost = {
         'model_provider="mock"',
         `model_providers.mock={name="mock",base_url="${url}/v1",wire_api="responses"}`,
       ].flatMap((setting) => ['-c', setting]);
-      return run(site, [...settings, 'exec', ...args, ...(resume ? ['resume', '--last'] : []), prompt], url);
+      return run(site, [...settings, 'exec', ...args, ...(resume ? ['resume', '--last'] : []), prompt]);
     }),
-  command: async (site, args) => (await withModel(RESPONSES, [], (url) => run(site, args, url))).printed,
+  installCommands: (folder) => [
+    ['plugin', 'marketplace', 'add', folder],
+    ['plugin', 'add', 'context-router@context-router'],
+  ],
+  command: run,
   mcpStep: (server, tool, input) => ({ name: `mcp__${server.replaceAll('-', '_')}/${tool}`, input }),
 };
 
-/** What a user does when Codex asks, at its start, about the project and then about its hooks. */
-async function trust(site: Site) {
-  addTable(site, `projects.${JSON.stringify(site.workspace)}`, 'trust_level = "trusted"');
-  await withModel(RESPONSES, [], async (url) => {
-    for (const { key, currentHash } of await hooksIn(site, url))
-      addTable(site, `hooks.state.${JSON.stringify(key)}`, `trusted_hash = "${currentHash}"`);
-    return '';
+function run(site: Site, args: string[]) {
+  return runProgram(site, [...PROGRAM, ...args]);
+}
+
+/** What its terminal does when the user, at its start, accepts the project and then its hooks. */
+function trust(site: Site) {
+  return withAppServer(site, async (call) => {
+    const write = (keyPath: string, value: object) =>
+      call('config/batchWrite', {
+        edits: [{ keyPath, value, mergeStrategy: 'upsert' }],
+        reloadUserConfig: true,
+      });
+    await call('initialize', { clientInfo: { name: 'test', version: '1' } });
+    await write('projects', { [site.workspace]: { trust_level: 'trusted' } });
+    const { data } = (await call('hooks/list', { cwds: [site.workspace] })) as HookList;
+    const states = data[0].hooks.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]);
+    await write('hooks.state', Object.fromEntries(states));
   });
 }
 
-function run(site: Site, args: string[], url: string) {
-  return runProgram(site, [...PROGRAM, ...args], proxiedBy(url));
-}
-
-/** With plugins on, Codex looks for its vendor's own. The scripted model's server turns that away. */
-function proxiedBy(url: string) {
-  return { HTTPS_PROXY: url, https_proxy: url, NO_PROXY: '127.0.0.1' };
-}
-
-function addTable({ env }: Site, name: string, line: string) {
-  const path = join(env.HOME!, '.codex', 'config.toml');
-  mkdirSync(dirname(path), { recursive: true });
-  if (!existsSync(path) || !readFileSync(path, 'utf8').includes(`[${name}]`))
-    appendFileSync(path, `\n[${name}]\n${line}\n`);
-}
-
-async function hooksIn(site: Site, url: string): Promise<{ key: string; currentHash: string }[]> {
-  const [program, ...args] = [...PROGRAM, 'app-server'];
-  const server = spawn(program!, args, {
-    cwd: site.workspace,
-    env: { ...site.env, ...proxiedBy(url) },
-    stdio: ['pipe', 'pipe', 'ignore'],
-  });
-  const send = (id: number, method: string, params: object) =>
-    server.stdin.write(`${JSON.stringify({ id, method, params })}\n`);
-  const closed = once(server, 'close');
-  try {
-    send(1, 'initialize', { clientInfo: { name: 'test', version: '1' } });
-    for await (const line of createInterface(server.stdout)) {
-      const { id, result } = JSON.parse(line);
-      if (id === 1) send(2, 'hooks/list', { cwds: [site.workspace] });
-      if (id === 2) return result.data[0].hooks;
-    }
-    throw new Error('Codex did not list its hooks.');
-  } finally {
-    server.stdin.end();
-    server.stdout.resume();
+function withAppServer(
+  site: Site,
+  work: (call: (method: string, params: object) => Promise<unknown>) => Promise<void>,
+) {
+  return offline(async (proxy) => {
+    const server = spawn(process.execPath, [...PROGRAM.slice(1), 'app-server'], {
+      cwd: site.workspace,
+      env: { ...site.env, ...proxy },
+      stdio: ['pipe', 'pipe', 'ignore'],
+    });
+    const closed = once(server, 'close');
+    const lines = createInterface(server.stdout)[Symbol.asyncIterator]();
+    const call = async (method: string, params: object) => {
+      server.stdin.write(`${JSON.stringify({ id: method, method, params })}\n`);
+      for (;;) {
+        const { id, result, error } = JSON.parse((await lines.next()).value);
+        if (error) throw new Error(`${method} failed: ${error.message}`);
+        if (id === method) return result;
+      }
+    };
+    await work(call).finally(() => server.stdin.end());
     await closed;
-  }
+  });
 }

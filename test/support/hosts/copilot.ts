@@ -13,6 +13,10 @@ export const copilot: RealHost<ChatRequest> = {
         COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
       }),
     ),
+  installCommands: (folder) => [
+    ['plugin', 'marketplace', 'add', folder],
+    ['plugin', 'install', 'context-router@context-router'],
+  ],
   command: run,
   mcpStep: (server, tool, input) => ({ name: `${server}-${tool}`, input }),
 };

@@ -25,6 +25,7 @@ export const gemini: RealHost = {
       run(site, ['-m', 'gemini-2.5-pro', '-p', prompt, ...options], { GOOGLE_GEMINI_BASE_URL: url }),
     );
   },
+  installCommands: (folder) => [['extensions', 'install', folder, '--consent']],
   command: run,
   mcpStep: (server, tool, input) => ({ name: `mcp_${server}_${tool}`, input }),
 };

@@ -38,7 +38,11 @@ export interface RealHost<Request = object> {
   /** What a user must agree to before it runs a new hook. */
   trust?(site: Site): Promise<void>;
   hidesTools?: boolean;
+  /** What it calls the server of the router's package, if not by that server's own name. */
+  packagedServer?: string;
   turn(site: Site, prompt: string, options?: TurnOptions): Promise<Requests<Request>>;
+  /** The commands that install the package in a folder. */
+  installCommands(folder: string): string[][];
   /** Any other command of the host's. Returns what it printed. */
   command(site: Site, args: string[]): Promise<string>;
   /** A call of an MCP server's tool. */
@@ -84,20 +88,40 @@ export async function withModel<Request>(
   }
 }
 
+/** Hosts look for updates and their vendors' plugins. `run` is given the variables of a proxy that turns them away. */
+export async function offline<T>(run: (variables: Record<string, string>) => Promise<T>): Promise<T> {
+  const proxy = createServer().listen(0, '127.0.0.1');
+  proxy.on('connect', (_, socket) => socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'));
+  await once(proxy, 'listening');
+  const url = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+  try {
+    return await run({ HTTPS_PROXY: url, https_proxy: url, NO_PROXY: '127.0.0.1' });
+  } finally {
+    proxy.close();
+  }
+}
+
 /** Returns what the program printed, and throws if it fails. */
-export async function runProgram(
+export function runProgram(
   { workspace, env }: Site,
   [program, ...args]: string[],
-  variables: Record<string, string>,
+  variables = {},
 ): Promise<string> {
-  const child = spawn(program!, args, {
-    cwd: workspace,
-    env: { ...env, ...variables },
-    stdio: ['ignore', 'pipe', 'pipe'],
+  return offline(async (proxy) => {
+    const child = spawn(program!, args, {
+      cwd: workspace,
+      env: { ...env, ...proxy, ...variables },
+      stdio: ['ignore', 'pipe', 'pipe'],
+      timeout: 120_000,
+    });
+    const [output, errors] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, 'close'),
+    ]);
+    if (child.exitCode !== 0) throw new Error(`${[program, ...args].join(' ')} failed: ${output}${errors}`);
+    return output + errors;
   });
-  const [output, errors] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
-  if (child.exitCode !== 0) throw new Error(`${[program, ...args].join(' ')} failed: ${output}${errors}`);
-  return output + errors;
 }
 
 /** Every string in a request, or in a part of one. */

@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { CHAT_COMPLETIONS, type ChatRequest } from './chatCompletions';
 import { type RealHost, runProgram, type Site, withModel } from './host';
 import { OPENCODE } from './installation.js';
@@ -21,7 +23,13 @@ export const opencode: RealHost<ChatRequest> = {
         OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
       });
     }),
-  command: run,
+  installCommands: (folder) => [['plugin', folder, '--global']],
+  async command(site, args) {
+    const printed = await run(site, args);
+    // It may end in the middle of installing a package of its own, and its next start would wait a minute for the lock.
+    rmSync(join(site.env.XDG_STATE_HOME!, 'opencode', 'locks'), { recursive: true, force: true });
+    return printed;
+  },
   mcpStep: (server, tool, input) => ({ name: `${server}_${tool}`, input }),
 };
 
