@@ -2,11 +2,14 @@
 import { buildProduct } from './process/node';
 import { badDisk } from './strain/badDisk';
 import { crowd } from './strain/crowd';
+import { kills } from './strain/kills';
 import { limits } from './strain/limits';
 import { readOnly } from './strain/readOnly';
 import { turns } from './strain/turns';
 
-const STRAINS = new Map(Object.entries({ turns, crowd, limits, 'read-only': readOnly, 'bad-disk': badDisk }));
+const STRAINS = new Map(
+  Object.entries({ turns, crowd, kills, limits, 'read-only': readOnly, 'bad-disk': badDisk }),
+);
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...STRAINS.keys()];
 if (!names.every((name) => STRAINS.has(name))) {

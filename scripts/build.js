@@ -27,7 +27,12 @@ const librariesApart = {
 };
 
 const bundles = [
-  { ...commonJs, entryPoints: { cli: 'src/cli/client.ts' }, external: ['./launcher.cjs'] },
+  // Every hook parses `cli.js`, so it holds nothing that a hook with a resident does not run.
+  {
+    ...commonJs,
+    entryPoints: { cli: 'src/cli/client.ts', control: 'src/resident/control.ts' },
+    external: ['./launcher.cjs', './control'],
+  },
   { ...commonJs, ...asCjs, entryPoints: { launcher: 'src/cli/launcher.ts' } },
   { ...commonJs, ...asCjs, entryPoints: { tokenizer: TOKENIZER, http: 'undici' } },
   {

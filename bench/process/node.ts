@@ -37,13 +37,18 @@ export function bundled(script: string, place: Scratch): string {
 }
 
 /** Runs Node in a scratch workspace, with none of this process's environment. */
-export async function runNode(
+export function runNode(place: Scratch, args: string[], options?: RunOptions): Promise<Run> {
+  return runProgram(place, process.execPath, args, options);
+}
+
+export async function runProgram(
   place: Scratch,
+  program: string,
   args: string[],
   { input, killAfterOutputMs, ...options }: RunOptions = {},
 ): Promise<Run> {
   const start = performance.now();
-  const child = spawn(process.execPath, args, {
+  const child = spawn(program, args, {
     cwd: place.workspace,
     env: place.env,
     timeout: 120_000,

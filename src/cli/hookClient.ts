@@ -1,8 +1,7 @@
-import { fstatSync } from 'node:fs';
 import { messageOf } from '../base/errors';
-import { addressOf } from '../resident/address';
-import { ask, isResidentWanted, originOf, type Outcome } from '../resident/client';
+import { askOrStart, originOf, type Outcome } from '../resident/client';
 import type { HookJob, Origin, Output } from '../resident/protocol';
+import { printAndExit, readInput } from './hookStreams';
 
 /** From the start of the process. With the time to start and end it, a prompt is held for five seconds at most. */
 const PATIENCE_MS = 4_400;
@@ -25,7 +24,7 @@ export async function runHook(args: string[], runtime: string, loadFallback: () 
     if (hasAnswered) return;
     hasAnswered = true;
     for (const message of messages) process.stderr.on('error', () => {}).write(`${message}\n`);
-    process.stdout.on('error', () => {}).write(text, () => process.exit(0));
+    printAndExit(text);
   };
   const giveUp = (cause: string): void =>
     answer({ text: NO_OPINION, messages: [`context-router hook: ${cause}`] });
@@ -35,25 +34,12 @@ export async function runHook(args: string[], runtime: string, loadFallback: () 
     const job: HookJob = {
       kind: 'hook',
       args,
-      event: (await readEvent()).toString('base64'),
+      event: (await readInput()).toString('base64'),
       isRepeat: false,
     };
-    const outcome: Outcome = isResidentWanted()
-      ? await ask(addressOf(origin.folders), { kind: 'job', origin, job }, origin.deadline)
-      : { kind: 'absent' };
+    const outcome = await askOrStart(origin, job, () => (job.isRepeat = true));
     answer(outcome.kind === 'done' ? outcome.output : await loadFallback().finishHook(job, origin, outcome));
   } catch (error) {
     giveUp(messageOf(error));
   }
-}
-
-function readEvent(): Promise<Buffer> {
-  if (fstatSync(0).isCharacterDevice()) return Promise.resolve(Buffer.alloc(0));
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    process.stdin
-      .on('data', (chunk) => chunks.push(chunk))
-      .on('end', () => resolve(Buffer.concat(chunks)))
-      .on('error', reject);
-  });
 }

@@ -5,37 +5,19 @@ import { join, parse } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 import { codeOf, quietly } from '../base/errors';
-import { type Address, addressOf, isPrivate, socketPathOf } from './address';
-import { ask, isResidentWanted, type Outcome } from './client';
-import type { Job, Origin } from './protocol';
+import { type Address, isPrivate, socketPathOf } from './address';
+import type { Origin } from './protocol';
 
 // Starting and ending the resident, from outside it.
 
-const POLL_MS = 15;
+/** Those who wait for the lock must leave the processor to the resident. */
+const POLL_MS = { starting: 10, waiting: 60 };
 /** The least that the library allows. It is how long a starter that was killed holds up the others. */
 const LOCK_STALE_MS = 2_000;
 /** What a caller keeps of its time, to do the job itself if no resident starts. */
 const RESERVE_MS = 1_000;
-const MOST_STARTS = 5;
 /** No job keeps the resident from its timers for this long. */
 const STUCK_MS = 30_000;
-
-/**
- * Has the resident do a job, and starts one as often as that takes. `jobOf` is told whether an earlier attempt may
- * have got through.
- */
-export async function askOrStart(origin: Origin, jobOf: (isRepeat: boolean) => Job): Promise<Outcome> {
-  if (!isResidentWanted()) return { kind: 'absent' };
-  const address = addressOf(origin.folders);
-  let isRepeat = false;
-  for (let starts = 0; starts < MOST_STARTS && (await start(address, origin)); starts++) {
-    const outcome = await ask(address, { kind: 'job', origin, job: jobOf(isRepeat) }, origin.deadline);
-    if (outcome.kind === 'silent') killIfStuck(address);
-    if (!['absent', 'lost', 'leaving'].includes(outcome.kind)) return outcome;
-    isRepeat ||= outcome.kind === 'lost';
-  }
-  return { kind: isRepeat ? 'lost' : 'absent' };
-}
 
 /** For a resident that holds its socket and has just failed to answer. The next hook starts another. */
 export function killIfStuck(address: Address): void {
@@ -55,7 +37,7 @@ export function pidAt({ pulse }: Address): number | undefined {
 }
 
 /** Whether a resident listens in the end. Of all who find none, only the holder of the lock starts one. */
-async function start(address: Address, origin: Origin): Promise<boolean> {
+export async function start(address: Address, origin: Origin): Promise<boolean> {
   const hasTime = (): boolean => Date.now() < origin.deadline - RESERVE_MS;
   quietly(() => mkdirSync(address.folder, { recursive: true, mode: 0o700 }));
   if (!quietly(() => isPrivate(address))) return false;
@@ -67,7 +49,7 @@ async function start(address: Address, origin: Origin): Promise<boolean> {
       if (!(await launch(address, origin, hasTime).finally(release))) return false;
     } catch (error) {
       if (codeOf(error) !== 'ELOCKED') return false;
-      await pause(POLL_MS);
+      await pause(POLL_MS.waiting);
     }
   }
   return true;
@@ -87,7 +69,7 @@ async function launch(address: Address, { runtime }: Origin, hasTime: () => bool
   child.on('error', () => {}).unref();
   while (child.exitCode === null && child.signalCode === null && hasTime()) {
     if (await isListening(address)) return true;
-    await pause(POLL_MS);
+    await pause(POLL_MS.starting);
   }
   return child.signalCode !== null;
 }

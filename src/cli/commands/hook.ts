@@ -7,8 +7,7 @@ import { readFields } from '../../hosts/hooks/events';
 import { Ledger } from '../../hosts/hooks/ledger';
 import { onTool } from '../../hosts/hooks/onTool';
 import { adapterNamed, HOST_NAMES } from '../../hosts/table';
-import { addressOf } from '../../resident/address';
-import { isResidentWanted, type Outcome } from '../../resident/client';
+import type { Outcome } from '../../resident/client';
 import type { Engines } from '../../resident/engine';
 import type { HookJob, Origin, Output } from '../../resident/protocol';
 import { recordFault } from '../../session/faults';
@@ -19,22 +18,10 @@ const ownEngines: Engines = {
   use: async (need, work) => (await import('../workspace')).OWN_ENGINES.use(need, work),
 };
 
-/** For a hook that the resident has not answered: starts one, or else does the job in this process. */
-export async function finishHook(first: HookJob, origin: Origin, firstOutcome: Outcome): Promise<Output> {
-  let job = { ...first, isRepeat: firstOutcome.kind === 'lost' };
-  let outcome = firstOutcome;
-  if (isResidentWanted() && outcome.kind !== 'declined') {
-    const { askOrStart, killIfStuck } = await import('../../resident/control');
-    if (outcome.kind === 'silent') killIfStuck(addressOf(origin.folders));
-    else
-      outcome = await askOrStart(
-        origin,
-        (isRepeat) => (job = { ...job, isRepeat: job.isRepeat || isRepeat }),
-      );
-  }
-  if (outcome.kind === 'done') return outcome.output;
-  if (outcome.kind === 'silent') return failure(job, origin, 'The resident router did not answer in time.');
-  return performHook({ ...job, isRepeat: job.isRepeat || outcome.kind === 'lost' }, origin, ownEngines);
+/** For a hook that no resident has answered. */
+export async function finishHook(job: HookJob, origin: Origin, { kind }: Outcome): Promise<Output> {
+  if (kind === 'silent') return failure(job, origin, 'The resident router did not answer in time.');
+  return performHook(job, origin, ownEngines);
 }
 
 /** Never fails. What goes wrong is noted for `doctor`, and the host gets no opinion. */
@@ -77,9 +64,10 @@ async function answer(
   switch (event.kind) {
     case 'prompt': {
       const { promptHook } = await import('../promptHook');
+      // A repeat has claimed its prompt already, and the dead resident may still hold the lock for that.
       if (job.isRepeat) takeBack(ledger, origin);
       const setting = { adapter, origin, engines, ledger };
-      const reply = await promptHook(event, {
+      const reply = await promptHook(job.isRepeat ? { ...event, stamp: undefined } : event, {
         ...setting,
         cwd: values.cwd,
         isOnlyWhereSetUp: values['where-set-up'],
@@ -105,7 +93,7 @@ async function answer(
 /** An answer that never reached the host gave the conversation nothing, whatever the ledger says of it. */
 function takeBack(ledger: Ledger, { startedAt }: Origin): void {
   const held = ledger.read().held.filter(({ since }) => since < startedAt);
-  ledger.writeOrDrop({ held, lastPrompt: undefined, gate: undefined });
+  ledger.writeOrDrop({ held, gate: undefined });
 }
 
 function payloadOf({ event }: HookJob): unknown {

@@ -3,8 +3,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { homedir } from 'node:os';
 import { name, version } from '../../../package.json';
 import { ADAPTERS, projectFolderOf } from '../../hosts/table';
-import { originOf } from '../../resident/client';
-import { askOrStart } from '../../resident/control';
+import { askOrStart, originOf } from '../../resident/client';
 import type { ToolJob } from '../../resident/protocol';
 import { SKILL_TOOLS } from '../../turn/skillTools';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
@@ -44,7 +43,7 @@ export async function mcp(options: CommonOptions): Promise<void> {
         input,
       };
       const origin = originOf(runtimeFolder(), PATIENCE_MS);
-      const outcome = await askOrStart(origin, () => job);
+      const outcome = await askOrStart(origin, job);
       const { text, isError } =
         outcome.kind === 'done' ? outcome.output : await performTool(job, origin, OWN_ENGINES);
       return { content: [{ type: 'text' as const, text }], isError };

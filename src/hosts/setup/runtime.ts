@@ -20,6 +20,7 @@ export const RUNTIME_FILES = [
   'tokenizer.cjs',
   'http.cjs',
   'launcher.cjs',
+  'control.js',
   'cli.js',
   MAIN,
 ];
