@@ -19,6 +19,15 @@ const RESERVE_MS = 1_000;
 /** No job keeps the resident from its timers for this long. */
 const STUCK_MS = 30_000;
 
+/**
+ * By default V8 lets short-lived objects take 48 MB in each thread, and glibc keeps the 200 MB that compiling the
+ * model's runtime needs for a moment.
+ */
+const LEAN = {
+  flags: ['--max-semi-space-size=4'],
+  env: { MALLOC_MMAP_THRESHOLD_: '16384', MALLOC_TRIM_THRESHOLD_: '131072' },
+};
+
 /** For a resident that holds its socket and has just failed to answer. The next hook starts another. */
 export function killIfStuck(address: Address): void {
   const pulse = statSync(address.pulse, { throwIfNoEntry: false });
@@ -59,7 +68,8 @@ export async function start(address: Address, origin: Origin): Promise<boolean> 
 async function launch(address: Address, { runtime }: Origin, hasTime: () => boolean): Promise<boolean> {
   if (await isListening(address)) return true;
   rmSync(address.door, { force: true });
-  const child = spawn(process.execPath, [join(runtime, 'cli.js'), 'resident'], {
+  const child = spawn(process.execPath, [...LEAN.flags, join(runtime, 'cli.js'), 'resident'], {
+    env: { ...process.env, ...LEAN.env },
     // It must not keep a workspace from being deleted or unmounted.
     cwd: parse(runtime).root,
     detached: true,

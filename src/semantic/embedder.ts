@@ -19,11 +19,13 @@ export async function loadEmbedder(modelFolder: string, runtimeFolder: string): 
   const readJson = (file: ModelFile): object => JSON.parse(read(file).toString()) as object;
   const tokenizer = new Tokenizer(readJson(MODEL.files.tokenizer), readJson(MODEL.files.tokenizerConfig));
   env.wasm.numThreads = 1;
-  env.wasm.wasmBinary = readFileSync(join(runtimeFolder, 'ort-wasm-simd-threaded.wasm'));
+  const runtime = readFileSync(join(runtimeFolder, 'ort-wasm-simd-threaded.wasm'));
+  const network = read(MODEL.files.network);
+  env.wasm.wasmBinary = runtime;
   // Optimising the graph takes longer than it saves.
-  const session = await InferenceSession.create(read(MODEL.files.network), {
-    graphOptimizationLevel: 'disabled',
-  });
+  const session = await InferenceSession.create(network, { graphOptimizationLevel: 'disabled' });
+  // The runtime has made its own copies, but would keep these 38 MB too.
+  structuredClone(null, { transfer: [runtime.buffer, network.buffer] as ArrayBuffer[] });
 
   return async (text, mostTokens) => {
     const all = tokenizer.encode(text.slice(0, mostTokens * CHARACTERS_PER_TOKEN)).ids;

@@ -77,7 +77,8 @@ export class EntryCache {
       let entry = this.stored.get(key);
       if (entry?.fingerprint !== fingerprint) {
         const parsed = parseEntry(readText(path), path, kind, await this.tokenCounter(), givenName);
-        entry = { ...parsed, fingerprint };
+        // A copy, since a string that was cut from the file's text keeps all of that text in memory.
+        entry = { ...structuredClone(parsed), fingerprint };
         this.filesRead++;
         this.changed = true;
         this.stored.set(key, entry);
