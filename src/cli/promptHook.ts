@@ -42,7 +42,8 @@ export async function promptHook(event: PromptEvent, setting: HookSetting): Prom
     try {
       return event.answer(await onPrompt(event, { ...engine, adapter, ledger }));
     } catch (error) {
-      if (error instanceof NotReady) return event.answer({ context: '', notices: [error.message] });
+      if (error instanceof NotReady)
+        return event.answer({ context: '', summary: '', notices: [error.message] });
       throw error;
     }
   });

@@ -5,7 +5,7 @@ import { decodeText } from '../../base/files';
 import { oneLine } from '../../base/wording';
 import { readFields } from '../../hosts/hooks/events';
 import { Ledger } from '../../hosts/hooks/ledger';
-import { onTool } from '../../hosts/hooks/onTool';
+import { onOffer, onTool } from '../../hosts/hooks/onTool';
 import { adapterNamed, HOST_NAMES } from '../../hosts/table';
 import type { Outcome } from '../../resident/client';
 import type { Engines } from '../../resident/engine';
@@ -79,6 +79,8 @@ async function answer(
       const reason = await onTool(event, ledger);
       return reason === undefined ? {} : event.refuse(reason);
     }
+    case 'offer':
+      return event.hide(await onOffer(ledger));
     case 'forget':
       ledger.writeOrDrop({ held: [] });
       return {};
