@@ -7,6 +7,8 @@ import { writeAtomically } from './files';
 
 // Layout: checksum (4 bytes), length of the JSON (4 bytes), the JSON padded to 4 bytes, the numbers.
 const PREFIX_BYTES = 8;
+/** Finding the oldest files means looking at them all, so a folder may first outgrow its bound by this share. */
+const SURPLUS = 0.1;
 
 export interface CacheFile<Header> {
   header: Header;
@@ -50,5 +52,6 @@ export function newestFirst(folder: string): string[] {
 
 /** Bounds a folder of caches, and in time clears what a killed writer left there. */
 export function keepNewest(folder: string, count: number): void {
+  if ((quietly(() => readdirSync(folder).length) ?? 0) <= count * (1 + SURPLUS)) return;
   for (const path of newestFirst(folder).slice(count)) quietly(() => rmSync(path));
 }

@@ -7,10 +7,10 @@ import type { Witness } from './scanLog';
 
 /** File times advance in steps, so a change this soon after the last may leave them as they were. */
 const TICK_MS = { fine: 20, wholeSeconds: 2_000 };
-/** Up to this many entries, looking at every file takes a few milliseconds. */
-const MOST_UNWATCHED = 1_000;
-/** A network drive tells of no change made elsewhere, so even watched files are looked at this often. */
-const TRUSTED_MS = 10_000;
+/** Up to this many entries, looking at every file takes about a millisecond. */
+const MOST_UNWATCHED = 100;
+/** A watch misses a write through a hard link, or a link changed further up. So watched files too are looked at. */
+const TRUSTED_MS = 30_000;
 /** That is done once the answer is out, and in pieces. */
 const LEISURE = { afterMs: 200, stampsPerTurn: 250 };
 
@@ -52,10 +52,9 @@ export class Freshness implements Witness {
     this.conditions.push(condition);
   }
 
-  /** To be called once the scan is over. Only Linux tells of a change before the call that made it returns. */
+  /** To be called once the scan is over. */
   watch(): void {
-    if (process.platform !== 'linux' || this.entryFolders.size <= MOST_UNWATCHED) return;
-    this.folderWatch = FolderWatch.over(this.entryFolders);
+    if (this.entryFolders.size > MOST_UNWATCHED) this.folderWatch = FolderWatch.over(this.entryFolders);
   }
 
   /** Whether these files in play make no difference. */

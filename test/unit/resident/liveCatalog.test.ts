@@ -94,7 +94,7 @@ describe('a live catalog', () => {
   });
 
   it('goes on with a large library past the deadline, and then hears of an edit at once', async () => {
-    const many = Array.from({ length: 1_100 }, (_, at) => [
+    const many = Array.from({ length: 300 }, (_, at) => [
       `skills/s${at}/SKILL.md`,
       skill(`s${at}`, 'One of many.'),
     ]);
