@@ -29,8 +29,8 @@ export function Hooks({ hosts }: { hosts: readonly Host[] }): JSX.Element {
 }
 
 function stateOf({ isInstalled, lastHeard }: Host): string {
-  if (!isInstalled) return 'not set up.';
-  return lastHeard === undefined
-    ? 'set up, but not heard from yet. Send a prompt in a new session.'
-    : `last heard from ${new Date(lastHeard).toLocaleString()}.`;
+  if (lastHeard === undefined)
+    return isInstalled ? 'set up, but not heard from yet. Send a prompt in a new session.' : 'not set up.';
+  // A package that the host installed by itself shows only in this way.
+  return `${isInstalled ? '' : 'not set up from here, but '}last heard from ${new Date(lastHeard).toLocaleString()}.`;
 }

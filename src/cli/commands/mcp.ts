@@ -3,8 +3,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { homedir } from 'node:os';
 import { name, version } from '../../../package.json';
 import { ADAPTERS, projectFolderOf } from '../../hosts/table';
-import { originOf } from '../../resident/client';
-import { askOrStart } from '../../resident/control';
+import { askOrStart, originOf } from '../../resident/client';
 import type { ToolJob } from '../../resident/protocol';
 import { SKILL_TOOLS } from '../../turn/skillTools';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
@@ -27,34 +26,31 @@ export async function mcp(options: CommonOptions): Promise<void> {
   for (const tool of SKILL_TOOLS) {
     const { title, description, input: inputSchema } = tool;
     const annotations = { readOnlyHint: true, openWorldHint: false };
-    server.registerTool(
-      tool.name,
-      { title, description, inputSchema, annotations },
-      async (input, { _meta }) => {
-        // Hosts share one entry for the server, so only the client can say whose rules hold.
-        const client = server.server.getClientVersion()?.name ?? '';
-        const adapter =
-          ADAPTERS.find(({ clientName }) => clientName.test(client)) ??
-          ADAPTERS.find((each) => projectFolderOf(each, process.env));
-        const project =
-          options.cwd === undefined
-            ? adapter && (adapter.projectOfCall?.(_meta) ?? projectFolderOf(adapter, process.env))
-            : undefined;
-        const cwd = project === undefined ? root : projectAround(project, homedir());
-        const job: ToolJob = {
-          kind: 'tool',
-          root: workspaceRootOf(cwd, homedir()),
-          host: adapter?.name,
-          tool: tool.name,
-          input,
-        };
-        const origin = originOf(runtimeFolder(), PATIENCE_MS);
-        const outcome = await askOrStart(origin, () => job);
-        const { text, isError } =
-          outcome.kind === 'done' ? outcome.output : await performTool(job, origin, OWN_ENGINES);
-        return { content: [{ type: 'text' as const, text }], isError };
-      },
-    );
+    const definition = { title, description, inputSchema, annotations };
+    server.registerTool(tool.name, definition, async (input, { _meta }) => {
+      // Hosts share one entry for the server, so only the client can say whose rules hold.
+      const client = server.server.getClientVersion()?.name ?? '';
+      const adapter =
+        ADAPTERS.find(({ clientName }) => clientName.test(client)) ??
+        ADAPTERS.find((each) => projectFolderOf(each, process.env));
+      const project =
+        options.cwd === undefined
+          ? adapter && (adapter.projectOfCall?.(_meta) ?? projectFolderOf(adapter, process.env))
+          : undefined;
+      const cwd = project === undefined ? root : projectAround(project, homedir());
+      const job: ToolJob = {
+        kind: 'tool',
+        root: workspaceRootOf(cwd, homedir()),
+        host: adapter?.name,
+        tool: tool.name,
+        input,
+      };
+      const origin = originOf(runtimeFolder(), PATIENCE_MS);
+      const outcome = await askOrStart(origin, job);
+      const { text, isError } =
+        outcome.kind === 'done' ? outcome.output : await performTool(job, origin, OWN_ENGINES);
+      return { content: [{ type: 'text' as const, text }], isError };
+    });
   }
   await server.connect(new StdioServerTransport());
 }

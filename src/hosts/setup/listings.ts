@@ -30,7 +30,7 @@ export async function diagnoseListings(
       diagnostics.push({ severity, message: `${problem} Run: ${remedy}`, path: adapter.hooksPath(target) });
     };
     for (const target of off)
-      if (quietly(() => new Setup(target, { kind: 'hide-listing', entries }).preview()))
+      if (quietly(() => new Setup(target, { kind: 'hide-listing', entries, isHeard: true }).preview()))
         report('warning', target, `Skills have changed since ${adapter.title}’s listing was turned off.`);
     const own = entries.filter(({ scope }) => scope === 'workspace');
     if (

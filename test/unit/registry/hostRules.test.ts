@@ -247,3 +247,86 @@ describe('a scan that is cut short', () => {
     assert.equal(next.filesRead, 2);
   });
 });
+
+describe('Gemini CLI’s rules', () => {
+  const IN_GEMINI = { caller: { host: 'gemini' } };
+  const FILES = skillsAt('.gemini/skills/own', '~/.gemini/skills/personal', '.agents/skills/shared');
+
+  it('find its folders, and settle a clash for .agents', async () => {
+    const registry = await scan({ ...FILES, ...skillsAt('.gemini/skills/shared') }, IN_GEMINI);
+    assert.deepEqual(
+      usable(registry).map(({ description }) => description),
+      ['.gemini/skills/own', '~/.gemini/skills/personal', '.agents/skills/shared'],
+    );
+  });
+
+  it('disable skills by name in any of its settings, and a shared one in that host alone', async () => {
+    const place = scratch({
+      ...FILES,
+      '.gemini/settings.json': { skills: { disabled: ['OWN'] } },
+      '~/.gemini/settings.json': { skills: { disabled: ['shared'] } },
+    });
+    assert.deepEqual(namesIn(await place.scan(IN_GEMINI)), ['personal']);
+    assert.deepEqual(namesIn(await place.scan(IN_CLAUDE)), ['personal', 'shared']);
+  });
+
+  it('give it nothing where the user has switched skills off, and say so', async () => {
+    const place = scratch({ ...FILES, '~/.gemini/settings.json': { skills: { enabled: false } } });
+    assert.deepEqual(namesIn(await place.scan(IN_GEMINI)), []);
+    assert.match((await place.scan()).diagnostics[0]!.message, /setup gemini --listing off/);
+    place.write({ '.gemini/settings.json': { skills: { enabled: true } } });
+    assert.equal((await place.scan(IN_GEMINI)).entries.length, 3);
+  });
+
+  it('take the skills of an extension, where that is enabled', async () => {
+    const place = scratch({
+      '~/.gemini/extensions/kit/gemini-extension.json': { name: 'kit' },
+      ...skillsAt('~/.gemini/extensions/kit/skills/lint'),
+    });
+    const namesUnder = async (...overrides: string[]) =>
+      namesIn(
+        await place
+          .write({ '~/.gemini/extensions/extension-enablement.json': { kit: { overrides } } })
+          .scan(IN_GEMINI),
+      );
+    assert.deepEqual(await namesUnder(`!${place.home}/*`), ['lint']);
+    assert.deepEqual(await namesUnder(`!${place.root}/*`), []);
+    assert.deepEqual(await namesUnder(`!${place.root}/*`, `${place.workspace}/`), ['lint']);
+  });
+});
+
+describe('OpenCode’s rules', () => {
+  const IN_OPENCODE = { caller: { host: 'opencode' } };
+  const FILES = skillsAt(
+    '.opencode/skill/ops-one',
+    '.opencode/skills/ops-two',
+    '~/.config/opencode/skills/notes',
+  );
+
+  for (const [config, states] of [
+    [{}, 'notes ops-one ops-two'],
+    [{ permission: { skill: { 'ops-*': 'deny', 'ops-two': 'allow' } } }, 'notes ops-two'],
+    [{ permission: { skill: { notes: 'ask' } } }, 'notes(manual) ops-one ops-two'],
+    [{ permission: { skill: 'deny' } }, ''],
+    [{ permission: { '*': 'deny', skill: { notes: 'allow' } } }, 'notes'],
+    [{ tools: { skill: false } }, ''],
+  ] as const)
+    it(`leave “${states}” under ${JSON.stringify(config)}, in that host alone`, async () => {
+      const place = scratch({ ...FILES, 'opencode.jsonc': config });
+      const { entries } = await place.scan(IN_OPENCODE);
+      assert.equal(
+        entries.map(({ name, manualOnly }) => (manualOnly ? `${name}(manual)` : name)).join(' '),
+        states,
+      );
+      assert.equal((await place.scan(IN_CLAUDE)).entries.length, 3);
+    });
+
+  it('add the folders that its config names, though a repository’s only from inside it', async () => {
+    const files = {
+      ...skillsAt('more/inside', '../other/outside', '~/mine/personal'),
+      'opencode.json': { skills: { paths: ['more', '../other'] } },
+      '~/.config/opencode/opencode.json': { skills: { paths: ['~/mine'] } },
+    };
+    assert.deepEqual(namesIn(await scan(files, IN_OPENCODE)), ['inside', 'personal']);
+  });
+});
