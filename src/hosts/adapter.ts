@@ -7,6 +7,9 @@ import type { Patch } from './setup/jsonEdits';
 /** By the path of a settings file. */
 export type Patches = Record<string, Patch>;
 
+/** The host's variables. The resident's own are those of whichever host started it. */
+export type Environment = Readonly<Record<string, string | undefined>>;
+
 /** Where a host is set up. */
 export interface Place {
   /** Undefined for all of the user's workspaces. */
@@ -22,19 +25,27 @@ export interface Adapter {
   clientName: RegExp;
   /** The variable that keeps naming the project while the session's folder changes. */
   projectVariable?: string;
+  /** The project that an MCP call's `_meta` names, for a server that the host starts elsewhere. */
+  projectOfCall?: (meta: unknown) => string | undefined;
   /** Its tool for running a skill, if that applies more than the skill's text. */
   skillTool?: string;
   /** Undefined for an event that is none of the router's business. */
-  eventOf: (fields: Record<string, unknown>, folders: UserFolders) => HookEvent | undefined;
+  eventOf: (fields: Record<string, unknown>, folders: UserFolders, env: Environment) => HookEvent | undefined;
 
   hooksPath: (place: Place) => string;
   /** The settings that make it run the router. */
   routingSettings: (place: Place) => Patches;
   /** The entries of earlier versions that differ, so that set-up knows them without its record. */
-  formerSettings: (place: Place) => Patches;
-  /** The settings that stop it from describing these skills on every request. The router still finds them. */
+  formerSettings?: (place: Place) => Patches;
+  /** The same for a repository to commit. They name no path, and do nothing where the router is not installed. */
+  teamSettings: (root: string) => Patches;
+  /** Its part of a package that it installs by itself, by paths inside that. Several hosts may share one. */
+  package: { name: string; files: Patches };
+  /** What the user must still do after set-up. */
+  installCaveat?: (place: Place) => string;
+  /** The settings that stop it from listing these skills and commands on every request. The router still finds them. */
   listingSettings: (place: Place, skills: readonly Entry[]) => Patches;
-  listingCaveat?: (place: Place) => string | undefined;
+  listingCaveat?: (place: Place) => string;
   /** The plugin that VS Code must be told of. */
   editorPlugin?: (folders: UserFolders) => string;
   /** What a git worktree lacks of a set-up in its main checkout. */

@@ -1,11 +1,14 @@
 import { Refusal } from '../base/errors';
 import { listed } from '../base/wording';
-import type { Adapter } from './adapter';
+import type { Adapter, Environment } from './adapter';
 import { claude } from './adapters/claude';
+import { codex } from './adapters/codex';
 import { copilot } from './adapters/copilot';
+import { gemini } from './adapters/gemini';
+import { opencode } from './adapters/opencode';
 
 /** The hosts that run the router through hooks. */
-export const ADAPTERS: readonly Adapter[] = [copilot, claude];
+export const ADAPTERS: readonly Adapter[] = [copilot, claude, codex, gemini, opencode];
 export const HOST_NAMES: readonly string[] = ADAPTERS.map(({ name }) => name);
 
 export function adapterNamed(name: string): Adapter {
@@ -15,6 +18,6 @@ export function adapterNamed(name: string): Adapter {
 }
 
 /** The folder that a host was started in, if it says so. */
-export function projectFolderOf({ projectVariable }: Adapter): string | undefined {
-  return (projectVariable && process.env[projectVariable]) || undefined;
+export function projectFolderOf({ projectVariable }: Adapter, env: Environment): string | undefined {
+  return (projectVariable && env[projectVariable]) || undefined;
 }

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { UserFolders } from '../../base/userFolders';
-import { splitToolName } from '../../text/toolNames';
+import type { Entry } from '../../registry/types';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
-import type { Adapter, Patches, Place } from '../adapter';
-import { type HookEvent, readFields } from '../hooks/events';
+import type { Adapter, Environment, Patches, Place } from '../adapter';
+import { fieldOf, type HookEvent, type PromptEvent, readFields } from '../hooks/events';
 import { commandIn } from '../hooks/promptText';
 import type { Patch } from '../setup/jsonEdits';
 import {
@@ -12,14 +12,22 @@ import {
   launchersIn,
   powerShellHook,
   projectServersPath,
+  ROUTER_NAME,
   serverSettings,
   shHook,
   shQuoted,
 } from '../setup/launch';
+import { PACKAGE_IDENTITY, packagedHook, packagedServer, SHARED_PLUGIN, teamHook } from '../setup/portable';
+import { promptAnswer, serverIn, toolRefusal } from './claudeProtocol';
 import { parentOfFork, recallFrom } from './claudeTranscript';
 
 /** Claude Code replaces anything longer with a preview. */
 const ROOM = 10_000;
+/** A sub-agent's task has no such limit. This is the other hosts' room. */
+const TASK_ROOM = 40_000;
+const PLUGIN_ROOT = '${CLAUDE_PLUGIN_ROOT}';
+const MATCHERS = { tools: 'mcp__.*|Skill|^Agent$', sessions: 'compact|clear|fork' };
+const FIRST_MATCHERS = { tools: 'mcp__.*|Skill', sessions: 'compact|clear' };
 /** What reaches the prompt hook though no person typed it. */
 const NOTIFICATION =
   /^\s*<(?:task-notification|teammate-message|channel|local-command-\w+|bash-(?:input|stdout))[\s>]/;
@@ -31,6 +39,7 @@ const commonSchema = z.object({
   transcript_path: z.string().optional().catch(undefined),
 });
 const promptSchema = z.object({ prompt: z.string(), prompt_id: z.string().optional() });
+const taskSchema = z.looseObject({ prompt: z.string(), subagent_type: z.string().optional() });
 const toolSchema = z.object({ tool_name: z.string(), tool_use_id: z.string().optional() });
 
 export const claude: Adapter = {
@@ -42,26 +51,44 @@ export const claude: Adapter = {
   eventOf,
   hooksPath,
   routingSettings: (place) => ({
-    [hooksPath(place)]: hookSettings(commandFor(place.folders), 'compact|clear|fork'),
+    [hooksPath(place)]: hookSettings(commandFor(place.folders)),
     [serversPath(place)]: serverSettings(place.folders),
   }),
   formerSettings: (place) => ({
-    [hooksPath(place)]: hookSettings({ command: shHook('claude', place.folders) }, 'compact|clear'),
+    [hooksPath(place)]: hookSettings({ command: shHook('claude', place.folders) }, FIRST_MATCHERS),
   }),
-  listingSettings(place, skills): Patches {
-    const names = skills
-      .filter(({ scope }) => (scope === 'workspace' ? place.root !== undefined : scope !== 'plugin'))
-      .map(({ name, hostNames }) => hostNames.claude ?? name);
-    // The stronger values would hide the skills from the router too.
-    const skillOverrides = Object.fromEntries(names.map((name) => [name, 'name-only']));
-    return names.length > 0 ? { [hooksPath(place)]: { skillOverrides } } : {};
+  teamSettings: (root) => ({
+    [join(root, '.claude', 'settings.json')]: hookSettings({ command: teamHook('claude') }),
+  }),
+  package: {
+    name: SHARED_PLUGIN,
+    files: {
+      '.claude-plugin/marketplace.json': {
+        name: ROUTER_NAME,
+        owner: { name: 'Context Router' },
+        plugins: [{ ...PACKAGE_IDENTITY, source: './' }],
+      },
+      '.claude-plugin/plugin.json': {
+        ...PACKAGE_IDENTITY,
+        hooks: './hooks/claude.json',
+        mcpServers: { [ROUTER_NAME]: packagedServer(PLUGIN_ROOT) },
+      },
+      'hooks/claude.json': hookSettings({ command: packagedHook('claude', PLUGIN_ROOT) }),
+    },
   },
+  listingSettings,
+  listingCaveat: ({ root }) =>
+    `Skills that Claude Code must run itself, those of plugins and any that you add stay listed by name.${root === undefined ? ' So do a workspace’s own, until you run this there without --user.' : ''}`,
   worktreeLacks: 'the router’s tools and, on Windows, the hooks',
 };
 
-function eventOf(fields: Record<string, unknown>, folders: UserFolders): HookEvent | undefined {
+function eventOf(
+  fields: Record<string, unknown>,
+  folders: UserFolders,
+  env: Environment,
+): HookEvent | undefined {
   // Copilot runs the hooks in Claude Code's settings too, and drops what they add.
-  if ('timestamp' in fields && process.env.COPILOT_CLI) return undefined;
+  if ('timestamp' in fields && env.COPILOT_CLI) return undefined;
   const {
     hook_event_name: hookEventName,
     session_id: session,
@@ -83,28 +110,26 @@ function eventOf(fields: Record<string, unknown>, folders: UserFolders): HookEve
         command: name === undefined ? undefined : { name, isRunByHost: true },
         recall: (parent) =>
           transcript === undefined ? undefined : recallFrom({ transcript, prompt: text }, parent, folders),
-        answer: ({ context, notices }) => ({
-          ...(context && { hookSpecificOutput: { hookEventName, additionalContext: context } }),
-          ...(notices.length > 0 && { systemMessage: `Context Router: ${notices.join(' ')}` }),
-        }),
+        answer: (addition) => promptAnswer(hookEventName, addition),
       };
     }
     case 'PreToolUse':
     case 'PostToolUse': {
       const { tool_name: name, tool_use_id: callId } = readFields(toolSchema, fields);
+      if (name === 'Agent' && hookEventName === 'PreToolUse')
+        return taskOf(fields.tool_input, { session, cwd, callId });
       return {
         kind: 'tool',
         session,
         name,
         input: fields.tool_input,
+        skill: name === 'Skill' ? fieldOf(fields.tool_input, 'skill') : undefined,
         callId,
         hasRun: hookEventName === 'PostToolUse',
         isSubagent: 'agent_id' in fields,
         // Claude Code reaches the editor through a server of its own.
-        serverAmong: () => (/^mcp__(?!ide__)/.test(name) ? splitToolName(name)?.server : undefined),
-        refuse: (reason) => ({
-          hookSpecificOutput: { hookEventName, permissionDecision: 'deny', permissionDecisionReason: reason },
-        }),
+        serverAmong: () => (name.startsWith('mcp__ide__') ? undefined : serverIn(name)),
+        refuse: toolRefusal,
       };
     }
     case 'SessionStart': {
@@ -118,6 +143,51 @@ function eventOf(fields: Record<string, unknown>, folders: UserFolders): HookEve
     default:
       return undefined;
   }
+}
+
+/** A sub-agent starts with nothing but its task, so its skills go into that. A fork has the whole conversation. */
+function taskOf(
+  input: unknown,
+  { session, cwd, callId }: { session: string; cwd?: string; callId?: string },
+): PromptEvent | undefined {
+  const task = readFields(taskSchema, input);
+  if (task.subagent_type === 'fork' || callId === undefined) return undefined;
+  return {
+    kind: 'prompt',
+    session: `${session}/${callId}`,
+    delegatedBy: session,
+    cwd,
+    text: task.prompt,
+    stamp: callId,
+    room: TASK_ROOM,
+    answer: ({ context, summary }) => {
+      const updatedInput = { ...task, prompt: `${task.prompt}\n\n${context}` };
+      return {
+        ...(context && { hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput } }),
+        ...(summary && { systemMessage: `Context Router, for a sub-agent: ${summary}` }),
+      };
+    },
+  };
+}
+
+/**
+ * `user-invocable-only` takes a skill out of the listing, but also away from the Skill tool. So one that the router
+ * hands to that tool keeps its name there. The small budget cuts to a name whatever no override covers.
+ */
+function listingSettings(place: Place, entries: readonly Entry[]): Patches {
+  const overrides = entries
+    .filter(
+      ({ scope, shadowedBy }) =>
+        shadowedBy === undefined && (scope === 'workspace' ? place.root !== undefined : scope !== 'plugin'),
+    )
+    .flatMap(({ hostNames: { claude: name }, needsHost, userInvocable }) =>
+      name === undefined
+        ? []
+        : [[name, needsHost || !userInvocable ? 'name-only' : 'user-invocable-only'] as const],
+    );
+  return {
+    [hooksPath(place)]: { skillListingBudgetFraction: 0.0001, skillOverrides: Object.fromEntries(overrides) },
+  };
 }
 
 /** In a workspace, the file that is not committed: the hooks name a path on this machine. */
@@ -145,14 +215,14 @@ function commandFor(folders: UserFolders): Patch {
     : { command: `/bin/sh ${shQuoted(launchersIn(folders.data).sh)} hook claude; exit 0` };
 }
 
-function hookSettings(command: Patch, sessionSources: string): Patch {
+function hookSettings(command: Patch, { tools, sessions } = MATCHERS): Patch {
   const hooks = [{ type: 'command', ...command, timeout: HOOK_TIMEOUT_SECONDS }];
   return {
     hooks: {
       UserPromptSubmit: [{ hooks }],
-      PreToolUse: [{ matcher: 'mcp__.*|Skill', hooks }],
+      PreToolUse: [{ matcher: tools, hooks }],
       PostToolUse: [{ matcher: `Skill|mcp__.*${SKILL_TOOL_NAMES.load}`, hooks }],
-      SessionStart: [{ matcher: sessionSources, hooks }],
+      SessionStart: [{ matcher: sessions, hooks }],
     },
   };
 }

@@ -12,7 +12,13 @@ import { SKIPPED_FOLDERS } from '../discovery/walk';
 import { list } from '../lenient';
 import type { Entry } from '../types';
 import type { FoldersByKind, HostRules, Surroundings, Switch } from './rules';
-import { enabledPluginsSchema, mergedTables, projectSettingsPaths, readSettingsFiles } from './settingsFiles';
+import {
+  enabledPluginsSchema,
+  insertedBySetup,
+  mergedTables,
+  projectSettingsPaths,
+  readSettingsFiles,
+} from './settingsFiles';
 
 const settingsSchema = z.object({
   enabledPlugins: enabledPluginsSchema,
@@ -26,7 +32,7 @@ const installsSchema = z.object({
 });
 const marketplacesSchema = z.record(z.string(), z.object({ installLocation: z.string().optional() }));
 
-type SettingsFile = z.infer<typeof settingsSchema>;
+type SettingsFile = z.infer<typeof settingsSchema> & { path: string };
 
 export const claudeRules: HostRules = {
   name: 'claude',
@@ -38,7 +44,7 @@ export const claudeRules: HostRules = {
       locations: [...managedLocations(surroundings), ...nestedLocations(surroundings)],
       plugins: pluginsOf(files, surroundings),
       serverNames: serverNamesOf(surroundings),
-      switches: [...overrides(files), denials(files), unopenedPaths(surroundings)],
+      switches: [...overrides(files, surroundings), denials(files), unopenedPaths(surroundings)],
     };
   },
   nameOf(path, { path: folder, kind, owner, qualifier }, ownName) {
@@ -77,17 +83,17 @@ function settingsPaths({ roots, folders }: Surroundings): string[] {
   ]);
 }
 
-function managedLocations({ folders }: Surroundings): Location[] {
+function managedLocations({ folders, log }: Surroundings): Location[] {
   const managed = foldersUnder(join(folders.claudeManaged, '.claude'));
   return KINDS.flatMap((kind) =>
     managed[kind]
-      .filter(existsSync)
+      .filter((path) => existsSync(log.consult(path)))
       .map((path): Location => ({ path, kind, scope: 'personal', isManaged: true })),
   );
 }
 
 /** A folder below the start brings its skills once a file in it is in play. */
-function nestedLocations({ roots, folders, files = [] }: Surroundings): Location[] {
+function nestedLocations({ roots, folders, log, files = [] }: Surroundings): Location[] {
   const [start] = roots;
   if (start === undefined) return [];
   const skillsOf = (folder: string): string => join(folder, '.claude', 'skills');
@@ -97,30 +103,48 @@ function nestedLocations({ roots, folders, files = [] }: Surroundings): Location
     !relative(start, folder)
       .split(sep)
       .some((name) => SKIPPED_FOLDERS.has(name));
-  return unique(files.flatMap(selfAndAncestors))
-    .filter((folder) => isBelowStart(folder) && existsSync(skillsOf(folder)))
-    .map((folder) => ({
-      path: skillsOf(folder),
-      kind: 'skill',
-      scope: 'workspace',
-      qualifier: {
-        prefix: withForwardSlashes(relative(start, folder)),
-        contested: [...roots.map(skillsOf), join(folders.claude, 'skills')]
-          .flatMap(subfolders)
-          .map((path) => basename(path)),
-      },
-    }));
+  const reachedBy = (inPlay: readonly string[]): string[] =>
+    unique(inPlay.flatMap(selfAndAncestors)).filter(
+      (folder) => isBelowStart(folder) && existsSync(skillsOf(folder)),
+    );
+  return log.askOf(files, reachedBy).map((folder) => ({
+    path: skillsOf(folder),
+    kind: 'skill',
+    scope: 'workspace',
+    qualifier: {
+      prefix: withForwardSlashes(relative(start, folder)),
+      contested: [...roots.map(skillsOf), join(folders.claude, 'skills')]
+        .flatMap(subfolders)
+        .map((path) => basename(path)),
+    },
+  }));
 }
 
-function overrides(files: readonly SettingsFile[]): Switch[] {
-  const states = mergedTables(files.map(({ skillOverrides }) => skillOverrides));
-  const isSetTo =
-    (state: string): Switch['covers'] =>
-    ({ kind }, names) =>
-      kind !== 'agent' && names.some((name) => states.get(name) === state);
+/** Those that `setup --listing off` wrote only drop a skill from the listing, and leave it to the router. */
+function overrides(files: readonly SettingsFile[], surroundings: Surroundings): Switch[] {
+  const usersOwn = files.map(({ path, skillOverrides }) => {
+    const entries = Object.entries(skillOverrides);
+    const unlisted = entries.length > 0 ? insertedBySetup(path, 'skillOverrides', surroundings) : undefined;
+    return Object.fromEntries(entries.filter(([name, state]) => unlisted?.get(name) !== state));
+  });
+  const isSetTo = (state: string, tables: readonly Record<string, string>[]): Switch['covers'] => {
+    const states = mergedTables(tables);
+    return ({ kind }, names) => kind !== 'agent' && names.some((name) => states.get(name) === state);
+  };
+  const isKeptFromTool = isSetTo(
+    'user-invocable-only',
+    files.map(({ skillOverrides }) => skillOverrides),
+  );
   return [
-    { effect: 'off', reach: 'router', covers: isSetTo('off') },
-    { effect: 'manual-only', reach: 'router', covers: isSetTo('user-invocable-only') },
+    { effect: 'off', reach: 'router', covers: isSetTo('off', usersOwn) },
+    { effect: 'manual-only', reach: 'router', covers: isSetTo('user-invocable-only', usersOwn) },
+    // A skill may come to need the Skill tool after set-up has unlisted it. A conversation cannot run it then.
+    {
+      effect: 'manual-only',
+      reach: 'host',
+      covers: (entry, names) =>
+        surroundings.files !== undefined && entry.needsHost && isKeptFromTool(entry, names),
+    },
   ];
 }
 
@@ -145,7 +169,7 @@ function denials(files: readonly SettingsFile[]): Switch {
 }
 
 /** A skill with `paths` waits for a file that matches. Its own file is in play once the conversation has had it. */
-function unopenedPaths({ roots, files }: Surroundings): Switch {
+function unopenedPaths({ roots, files, log }: Surroundings): Switch {
   const isAwaited = ({ path, paths }: Entry, file: string): boolean => {
     const bases = [...roots, ...path.split(`${sep}.claude${sep}`, 1)].filter((base) => isInside(base, file));
     const matchers = paths.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]).map(pathMatcher);
@@ -159,8 +183,10 @@ function unopenedPaths({ roots, files }: Surroundings): Switch {
     covers: (entry) =>
       entry.kind === 'skill' &&
       entry.paths.length > 0 &&
-      files?.some((file) => file === entry.path || (!/skill\.md$/i.test(file) && isAwaited(entry, file))) ===
-        false,
+      files !== undefined &&
+      !log.askOf(files, (inPlay) =>
+        inPlay.some((file) => file === entry.path || (!/skill\.md$/i.test(file) && isAwaited(entry, file))),
+      ),
   };
 }
 

@@ -7,8 +7,9 @@ import { merge, rootOf, withdraw } from '../../../src/hosts/setup/jsonEdits';
 import { powerShellQuoted } from '../../../src/hosts/setup/launch';
 import { refreshRuntime } from '../../../src/hosts/setup/runtime';
 import { Setup, type Step } from '../../../src/hosts/setup/setup';
-import { adapterNamed } from '../../../src/hosts/table';
-import { GATED_FILES, runCli, snapshotOf } from '../../support/hooks';
+import * as toml from '../../../src/hosts/setup/tomlEdits';
+import { adapterNamed, HOST_NAMES } from '../../../src/hosts/table';
+import { deploy, findingsOf, GATED_FILES, hooksIn, runCli, snapshotOf } from '../../support/hooks';
 import { type Files, scratch, skill } from '../../support/scratch';
 
 const SERVERS = '\uFEFF{\r\n\t// mine\r\n\t"mcpServers": {"db": {"env": {"KEY": "hunter2"}}}, // last\r\n}';
@@ -18,9 +19,13 @@ const SETTINGS = {
   '~/.claude/settings.json': '// nothing yet',
   '~/.copilot/settings.json': '{ "disabledSkills": ["triage"] }',
   '~/.copilot/mcp-config.json': '',
+  '.codex/config.toml':
+    '\uFEFF# mine\r\n[skills] # here\r\nother = 1\r\n\r\n[mcp_servers.db]\r\ncommand = "run"',
+  '~/.codex/config.toml': 'model = "m"\n\n[[skills.config]]\nname = "old"\nenabled = false\n',
+  '.gemini/settings.json': '{ "skills": { "disabled": [] } /* mine */ }',
 };
 
-const PERSONAL = { '~/.agents/skills/notes/SKILL.md': skill('notes', 'Keeps notes.') };
+const PERSONAL = { '~/.claude/skills/notes/SKILL.md': skill('notes', 'Keeps notes.') };
 
 function placeWith(files: Files) {
   const dist = Object.fromEntries(readdirSync('dist').map((name) => [`dist/${name}`, 'one']));
@@ -36,7 +41,7 @@ function placeWith(files: Files) {
 }
 
 describe('set-up', () => {
-  for (const host of ['copilot', 'claude'] as const)
+  for (const host of HOST_NAMES)
     for (const isUser of [false, true])
       for (const files of [{}, SETTINGS])
         it(`of ${host}${isUser ? ' --user' : ''} over ${files === SETTINGS ? '' : 'no '}settings runs twice and restores every byte`, async () => {
@@ -100,7 +105,7 @@ describe('set-up', () => {
   });
 
   it('turns the listing off for a workspace’s skills only in that workspace, until the user’s set-up goes', async () => {
-    const { place, run, read } = placeWith({});
+    const { place, run, read } = placeWith({ '.claude/skills/ship/SKILL.md': deploy() });
     const original = snapshotOf(place);
     const hide = { kind: 'hide-listing', entries: (await place.scan()).entries } as const;
     const hiddenIn = (name: string) => Object.keys(JSON.parse(read(name)).skillOverrides);
@@ -108,12 +113,12 @@ describe('set-up', () => {
     await run('claude', hide, true);
     await run('claude', hide);
     assert.deepEqual(hiddenIn('~/.claude/settings.json'), ['notes']);
-    assert.deepEqual(hiddenIn('.claude/settings.local.json'), ['notes', 'pr-review', 'triage']);
+    assert.deepEqual(hiddenIn('.claude/settings.local.json'), ['ship', 'notes']);
     await run('claude', { kind: 'remove' }, true);
     assert.deepEqual(snapshotOf(place), original);
   });
 
-  for (const host of ['copilot', 'claude'] as const) {
+  for (const host of HOST_NAMES) {
     it(`of ${host} knows its entries once its record is gone, also after a second run`, async () => {
       for (const kinds of [['remove'], ['install', 'remove']] as const) {
         const { place, run } = placeWith({ '.mcp.json': SERVERS });
@@ -126,6 +131,45 @@ describe('set-up', () => {
       }
     });
   }
+
+  for (const host of HOST_NAMES)
+    it(`of ${host} --team comes out again for a teammate, and leaves their own`, () => {
+      const place = scratch();
+      const filesIn = () => Object.entries(snapshotOf(place)).filter(([, bytes]) => bytes !== null);
+      runCli(place, ['setup', host, '--team']);
+      place.remove(place.folders.data);
+      assert.match(findingsOf(place), /^info \S+ .*hook is installed[^\n]*$/);
+      runCli(place, ['setup', host]);
+      runCli(place, ['setup', host, '--team', '--remove']);
+      assert.match(findingsOf(place), /^info \S+ .*hook is installed[^\n]*$/);
+      runCli(place, ['setup', host, '--remove']);
+      assert.deepEqual(filesIn(), []);
+    });
+
+  it('tells a Codex user to trust the hook, and so does doctor until it has run', () => {
+    const place = scratch();
+    assert.match(runCli(place, ['setup', 'codex']).stderr, /Hooks need review/);
+    assert.match(findingsOf(place), /Hooks need review/);
+  });
+
+  it('has doctor say when skills have come into a listing that is off', () => {
+    const place = scratch({ ...PERSONAL, '.claude/skills/ship/SKILL.md': deploy() });
+    for (const step of [[], ['--listing', 'off']]) runCli(place, ['setup', 'claude', '--user', ...step]);
+    assert.match(findingsOf(place), /still lists this workspace’s own skills/);
+    runCli(place, ['setup', 'claude', '--listing', 'off']);
+    assert.doesNotMatch(findingsOf(place), /listing/);
+    place.write({ '.claude/skills/ship/SKILL.md': deploy('deploy', { model: 'opus' }) });
+    assert.match(findingsOf(place), /warning .*Skills have changed.*setup claude --listing off/);
+    assert.doesNotMatch(hooksIn(place).claude('ship it'), /Skill tool|Text of/);
+    runCli(place, ['setup', 'claude', '--listing', 'off']);
+    assert.match(hooksIn(place).claude('ship it'), /Run the skill ship with the Skill tool/);
+  });
+
+  it('turns a listing off where only a package routes', () => {
+    const place = scratch(GATED_FILES);
+    hooksIn(place).claude('review this');
+    assert.equal(runCli(place, ['setup', 'claude', '--listing', 'off']).status, 0);
+  });
 
   it('comes out of a project that has moved', async () => {
     const { place, run, read } = placeWith({ '.mcp.json': SERVERS });
@@ -216,5 +260,52 @@ describe('edits of JSON with comments', () => {
       }),
       { seed: 7, numRuns: 300 },
     );
+  });
+});
+
+describe('edits of TOML', () => {
+  const patch = { skills: { listed: false }, servers: { ours: { command: 'a "b"\\c', args: ['x'] } } };
+  const pieces = [
+    '[skills]\nother = 1',
+    '[[skills.config]]\nname = "a"',
+    '[servers.db] # note\nargs = [\n  "[skills]",\n]',
+    '# last',
+  ];
+  const files = fc
+    .tuple(fc.shuffledSubarray(pieces), fc.constantFrom('\n', '\r\n'), fc.constantFrom('', '\n', '\n\n'))
+    .map(([chosen, eol, end]) => (chosen.join('\n') + end).replaceAll('\n', eol));
+
+  it('come out again to the byte, and leave what the host has added since', () => {
+    fc.assert(
+      fc.property(files, (original) => {
+        const { text, insertions } = toml.merge(original, patch);
+        assert.deepEqual(
+          JSON.stringify(Reflect.get(toml.valueOf(text).servers!, 'ours')),
+          JSON.stringify(patch.servers.ours),
+        );
+        assert.equal(toml.merge(text, patch).text, text);
+        assert.equal(toml.withdraw(text, insertions), original);
+        const later = '\n[hooks.state]\ntrusted = true\n';
+        assert.deepEqual(
+          toml.valueOf(toml.withdraw(text + later, insertions)),
+          toml.valueOf(original + later),
+        );
+      }),
+      { seed: 7, numRuns: 200 },
+    );
+  });
+
+  it('keep a value that is there, and a server that the user has changed', () => {
+    assert.deepEqual(toml.merge('[skills]\nlisted = true', patch).kept, ['skills.listed']);
+    const { text, insertions } = toml.merge('', patch);
+    assert.match(
+      toml.withdraw(text.replace('"x"', '"y"'), insertions),
+      /^\s*\[servers.ours]\ncommand = .*\nargs = .*"y"/,
+    );
+  });
+
+  it('name the cause where they cannot be made', () => {
+    assert.throws(() => toml.merge('skills = { other = 1 }', patch), /“skills” as a table with a header/);
+    assert.throws(() => toml.merge('a = 1\nkey = hunter2', patch), /^[^h]*Line 2 is not valid TOML\.$/);
   });
 });
