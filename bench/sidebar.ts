@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { chromium, type Page } from 'playwright-core';
 import { figure } from '../src/base/wording';
 import { Catalog } from '../src/routing/catalog';
-import { conflictMap } from '../src/routing/conflicts/map';
+import { conflictMap } from '../src/routing/loading/conflicts/map';
 import { Toolbox } from '../src/routing/toolbox';
 import { statusOf } from '../src/session/status';
 import { SessionStore } from '../src/session/store';

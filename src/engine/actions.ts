@@ -1,8 +1,8 @@
 import { sumOf } from '../base/collections';
 import { Refusal } from '../base/errors';
 import { counted, didYouMean, figure, listed, oneLine, quoted } from '../base/wording';
-import { tokensOf } from '../routing/claims';
-import { conflictBetween } from '../routing/conflicts/between';
+import { tokensOf } from '../routing/loading/claims';
+import { conflictBetween } from '../routing/loading/conflicts/between';
 import type { LoadedSkill } from '../routing/decision';
 import { afterReset, afterUnload, type Conversation } from '../session/conversation';
 import type { ActionRecord } from '../session/records';

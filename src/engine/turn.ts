@@ -3,7 +3,7 @@ import { lazy, unique } from '../base/collections';
 import { messageOf } from '../base/errors';
 import { clipped, oneLine, quoted } from '../base/wording';
 import type { Entry } from '../registry/types';
-import { addSkill, addTool, addWithheld, requireTool } from '../routing/amend';
+import { addSkill, addTool, addWithheld, requireTool } from '../routing/loading/amend';
 import type { Catalog } from '../routing/catalog';
 import { decide } from '../routing/decide';
 import type { Candidate, Decision, LoadedSkill } from '../routing/decision';

@@ -1,5 +1,5 @@
 import { sumOf, unique, uniqueBy } from '../base/collections';
-import { allowanceOf } from './budget';
+import { allowanceOf } from './loading/budget';
 import type { Catalog } from './catalog';
 import {
   type Claim,
@@ -9,12 +9,12 @@ import {
   mergeClaims,
   renewedClaims,
   toLoaded,
-} from './claims';
-import { conflictBetween } from './conflicts/between';
-import { settleConflicts } from './conflicts/settle';
+} from './loading/claims';
+import { conflictBetween } from './loading/conflicts/between';
+import { settleConflicts } from './loading/conflicts/settle';
 import type { Decision, Skip } from './decision';
-import { fitLoad } from './fit';
-import { Gate } from './gating/gate';
+import { fitLoad } from './loading/fit';
+import { Gate } from './loading/gating/gate';
 import type { RouteInput } from './input';
 import { intentsOf } from './ranking/declared';
 import { percent } from './ranking/odds';

@@ -1,8 +1,8 @@
 import { sumOf } from '../base/collections';
-import { type Allowance, allowanceOf } from '../routing/budget';
+import { type Allowance, allowanceOf } from '../routing/loading/budget';
 import type { Catalog } from '../routing/catalog';
-import { fixedClaims, mergeClaims, renewedClaims, toLoaded } from '../routing/claims';
-import { settleConflicts } from '../routing/conflicts/settle';
+import { fixedClaims, mergeClaims, renewedClaims, toLoaded } from '../routing/loading/claims';
+import { settleConflicts } from '../routing/loading/conflicts/settle';
 import type { LoadedSkill } from '../routing/decision';
 import { type PastTurn, turnsIn } from './history';
 import type { JournalRecord } from './records';

@@ -8,7 +8,7 @@ import { figure } from '../base/wording';
 import { lookalikes } from '../engine/doctor';
 import { scanSummary } from '../engine/slashCommands';
 import { Catalog } from '../routing/catalog';
-import { conflictMap } from '../routing/conflicts/map';
+import { conflictMap } from '../routing/loading/conflicts/map';
 import { LOCATION_SETTINGS, scanOptionsOf } from './hostSources';
 import type { ScanService, WorkerEvent } from './scanWorker';
 

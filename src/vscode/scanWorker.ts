@@ -9,8 +9,8 @@ import { type ScanOptions, Scanner } from '../registry/scanner';
 import type { Diagnostic, Registry } from '../registry/types';
 import { RegistryWatcher } from '../registry/watcher';
 import { Catalog } from '../routing/catalog';
-import type { Conflict } from '../routing/conflicts/between';
-import { conflictMap } from '../routing/conflicts/map';
+import type { Conflict } from '../routing/loading/conflicts/between';
+import { conflictMap } from '../routing/loading/conflicts/map';
 import { countAllTokens } from '../text/tokens';
 
 // Whatever grows with the number of entries runs in this thread, so that the extension host is never held up.

@@ -1,5 +1,5 @@
 import { listed, oneLine } from '../../base/wording';
-import { ToolResolver } from '../../routing/gating/resolver';
+import { ToolResolver } from '../../routing/loading/gating/resolver';
 import { Toolbox } from '../../routing/toolbox';
 import { hasCutPrefix, keyOf, SERVER_PREFIX_LENGTH, serverOf, splitToolName } from '../../text/toolNames';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';

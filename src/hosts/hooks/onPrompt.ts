@@ -6,7 +6,7 @@ import type { Turn } from '../../engine/turn';
 import { addressesOf } from '../../registry/names';
 import type { Entry } from '../../registry/types';
 import type { Catalog } from '../../routing/catalog';
-import { conflictBetween } from '../../routing/conflicts/between';
+import { conflictBetween } from '../../routing/loading/conflicts/between';
 import type { Decision } from '../../routing/decision';
 import type { Adapter } from '../adapter';
 import { handOverOf, nameIn } from '../handOver';

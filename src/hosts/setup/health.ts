@@ -8,7 +8,7 @@ import { receiptsPathIn, type UserFolders } from '../../base/userFolders';
 import { utcTime } from '../../base/wording';
 import type { Config } from '../../registry/config/schema';
 import type { Diagnostic, Registry } from '../../registry/types';
-import { gatingModeOf } from '../../routing/gating/gate';
+import { gatingModeOf } from '../../routing/loading/gating/gate';
 import type { TurnRecord } from '../../session/records';
 import type { Adapter } from '../adapter';
 import { ADAPTERS } from '../table';

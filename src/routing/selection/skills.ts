@@ -3,7 +3,7 @@ import { quoted } from '../../base/wording';
 import type { Config } from '../../registry/config/schema';
 import type { Entry } from '../../registry/types';
 import type { Catalog } from '../catalog';
-import { areBothSides } from '../conflicts/between';
+import { areBothSides } from '../loading/conflicts/between';
 import type { Candidate, Skip } from '../decision';
 import { declarationsIn, type Veto } from '../ranking/declared';
 import { type RankedEntry, rankEntries, skillCorpus, toCandidate } from '../ranking/entries';
@@ -100,13 +100,11 @@ export function selectSkills(catalog: Catalog, reading: Reading, context: Select
     ).map(nameOf),
     assumed: picks.filter(({ confidence }) => confidence < routing.auto_load_threshold).map(nameOf),
     skipped: [
-      ...[...vetoes]
-        .slice(0, SELECTION.candidates)
-        .map(([{ name }, { by, phrase }]) => ({
-          name,
-          reason: `${by} ${quoted(phrase)}`,
-          remedy: REMEDIES[by],
-        })),
+      ...[...vetoes].slice(0, SELECTION.candidates).map(([{ name }, { by, phrase }]) => ({
+        name,
+        reason: `${by} ${quoted(phrase)}`,
+        remedy: REMEDIES[by],
+      })),
       ...named
         .filter(({ manualOnly }) => manualOnly)
         .map(({ name }) => ({ name, reason: 'it loads only by hand' })),

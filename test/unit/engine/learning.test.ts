@@ -6,7 +6,7 @@ import { Gatherer } from '../../../src/engine/gather';
 import { faultOf, phrasingOf, teach, unsureSkillsOf, unwantedIn } from '../../../src/engine/learning';
 import { Router } from '../../../src/engine/router';
 import { Catalog } from '../../../src/routing/catalog';
-import { gatingModeOf } from '../../../src/routing/gating/gate';
+import { gatingModeOf } from '../../../src/routing/loading/gating/gate';
 import { turnsIn } from '../../../src/session/history';
 import { SessionStore } from '../../../src/session/store';
 import { unmatchedTopics } from '../../../src/session/unmatched';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { closedKeysOf, refusalOf } from '../../../src/hosts/hooks/gate';
-import { ToolResolver } from '../../../src/routing/gating/resolver';
+import { ToolResolver } from '../../../src/routing/loading/gating/resolver';
 import { Toolbox } from '../../../src/routing/toolbox';
 import { keyOf } from '../../../src/text/toolNames';
 

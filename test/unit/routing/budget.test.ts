@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { DEFAULT_CONFIG } from '../../../src/registry/config/schema';
-import { allowanceOf } from '../../../src/routing/budget';
+import { allowanceOf } from '../../../src/routing/loading/budget';
 import { loadedIn, mcpTool, routerOver, triggered } from '../../support/router';
 
 const SKILLS = {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { pairsOf } from '../../../src/base/collections';
-import { conflictBetween } from '../../../src/routing/conflicts/between';
-import { conflictMap } from '../../../src/routing/conflicts/map';
+import { conflictBetween } from '../../../src/routing/loading/conflicts/between';
+import { conflictMap } from '../../../src/routing/loading/conflicts/map';
 import { loadedIn, routerOver, triggered } from '../../support/router';
 import { skill } from '../../support/scratch';
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { ToolResolver } from '../../../src/routing/gating/resolver';
+import { ToolResolver } from '../../../src/routing/loading/gating/resolver';
 import { Toolbox } from '../../../src/routing/toolbox';
 import { mcpTool, routerOver, triggered } from '../../support/router';
 import { skill } from '../../support/scratch';

@@ -1,10 +1,10 @@
-import { actionVerbs } from '../../lexicon/phrases';
-import { FAMILIES, type Family, familyOf, technologiesIn } from '../../lexicon/technologies';
-import { topicHitsIn, TOPICS } from '../../lexicon/topics';
-import { bareName } from '../../registry/names';
-import type { Entry } from '../../registry/types';
-import { sentencesOf } from '../../text/markdown';
-import { phraseOf, wordsOf } from '../../text/words';
+import { actionVerbs } from '../../../lexicon/phrases';
+import { FAMILIES, type Family, familyOf, technologiesIn } from '../../../lexicon/technologies';
+import { topicHitsIn, TOPICS } from '../../../lexicon/topics';
+import { bareName } from '../../../registry/names';
+import type { Entry } from '../../../registry/types';
+import { sentencesOf } from '../../../text/markdown';
+import { phraseOf, wordsOf } from '../../../text/words';
 
 /** What conflicts are inferred from. */
 export interface Profile {

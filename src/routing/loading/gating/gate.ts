@@ -1,14 +1,14 @@
-import { compareText, sumOf, unique, uniqueBy } from '../../base/collections';
-import { LIMITS } from '../../base/limits';
-import { counted } from '../../base/wording';
-import type { Config } from '../../registry/config/schema';
-import type { Entry } from '../../registry/types';
+import { compareText, sumOf, unique, uniqueBy } from '../../../base/collections';
+import { LIMITS } from '../../../base/limits';
+import { counted } from '../../../base/wording';
+import type { Config } from '../../../registry/config/schema';
+import type { Entry } from '../../../registry/types';
 import { whatFits } from '../budget';
-import type { Catalog } from '../catalog';
-import type { Decision } from '../decision';
-import type { PreviousTurn } from '../input';
-import type { MeasuredTool, Toolbox } from '../toolbox';
-import { GATING } from '../tuning';
+import type { Catalog } from '../../catalog';
+import type { Decision } from '../../decision';
+import type { PreviousTurn } from '../../input';
+import type { MeasuredTool, Toolbox } from '../../toolbox';
+import { GATING } from '../../tuning';
 import { ToolResolver } from './resolver';
 
 export interface Exposure extends MeasuredTool {

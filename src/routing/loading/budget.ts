@@ -1,8 +1,8 @@
-import { sumOf } from '../base/collections';
-import type { Config } from '../registry/config/schema';
+import { sumOf } from '../../base/collections';
+import type { Config } from '../../registry/config/schema';
 import { type Claim, tokensOf } from './claims';
-import type { Budget } from './decision';
-import { DEFAULT_BUDGET } from './tuning';
+import type { Budget } from '../decision';
+import { DEFAULT_BUDGET } from '../tuning';
 
 export type Allowance = Pick<Budget, 'window' | 'reserves' | 'available'>;
 

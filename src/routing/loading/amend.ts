@@ -1,14 +1,14 @@
-import { compareText } from '../base/collections';
-import { Refusal } from '../base/errors';
-import { LIMITS } from '../base/limits';
-import { didYouMean, figure, oneLine, quoted } from '../base/wording';
-import type { Entry } from '../registry/types';
-import type { Catalog } from './catalog';
+import { compareText } from '../../base/collections';
+import { Refusal } from '../../base/errors';
+import { LIMITS } from '../../base/limits';
+import { didYouMean, figure, oneLine, quoted } from '../../base/wording';
+import type { Entry } from '../../registry/types';
+import type { Catalog } from '../catalog';
 import { claimOf, toLoaded } from './claims';
 import { conflictBetween } from './conflicts/between';
-import type { Decision } from './decision';
+import type { Decision } from '../decision';
 import { type Exposure, Gate, MOST_GATED_TOOLS } from './gating/gate';
-import type { MeasuredTool, Toolbox } from './toolbox';
+import type { MeasuredTool, Toolbox } from '../toolbox';
 
 // What the model asks for mid-task passes the same checks as routing. It never pushes out what is loaded,
 // since the model has read that already. Each function returns a new Decision or throws a Refusal.

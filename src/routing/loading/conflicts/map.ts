@@ -1,8 +1,8 @@
-import { compareText, getOrCreate, pairsOf, uniqueBy } from '../../base/collections';
-import { FAMILIES } from '../../lexicon/technologies';
-import type { Entry } from '../../registry/types';
-import type { Catalog } from '../catalog';
-import { CONFLICTS } from '../tuning';
+import { compareText, getOrCreate, pairsOf, uniqueBy } from '../../../base/collections';
+import { FAMILIES } from '../../../lexicon/technologies';
+import type { Entry } from '../../../registry/types';
+import type { Catalog } from '../../catalog';
+import { CONFLICTS } from '../../tuning';
 import { areNearDuplicates, type Conflict, conflictBetween, declaredGroups, profileIn } from './between';
 import type { Profile } from './profile';
 

@@ -1,8 +1,8 @@
-import { uniqueBy } from '../base/collections';
-import type { Entry } from '../registry/types';
-import type { Catalog } from './catalog';
-import type { Candidate, LoadedSkill } from './decision';
-import type { RememberedSkill, Memory } from './input';
+import { uniqueBy } from '../../base/collections';
+import type { Entry } from '../../registry/types';
+import type { Catalog } from '../catalog';
+import type { Candidate, LoadedSkill } from '../decision';
+import type { RememberedSkill, Memory } from '../input';
 
 /** A skill's claim to a place in the prompt, before conflicts and the budget have had their say. */
 export interface Claim extends Pick<LoadedSkill, 'cause' | 'reason' | 'score' | 'confidence' | 'level'> {

@@ -1,8 +1,8 @@
-import { getOrCreate } from '../../base/collections';
-import { FAMILIES, type Family, titleOf } from '../../lexicon/technologies';
-import type { Entry } from '../../registry/types';
-import type { Catalog } from '../catalog';
-import { CONFLICTS } from '../tuning';
+import { getOrCreate } from '../../../base/collections';
+import { FAMILIES, type Family, titleOf } from '../../../lexicon/technologies';
+import type { Entry } from '../../../registry/types';
+import type { Catalog } from '../../catalog';
+import { CONFLICTS } from '../../tuning';
 import { type Profile, profileOf } from './profile';
 
 export interface Conflict {

@@ -1,9 +1,9 @@
-import { sumOf } from '../base/collections';
-import { figure } from '../base/wording';
-import type { Entry, ProjectDoc } from '../registry/types';
+import { sumOf } from '../../base/collections';
+import { figure } from '../../base/wording';
+import type { Entry, ProjectDoc } from '../../registry/types';
 import { type Allowance, fitClaims, whatFits } from './budget';
 import { type Claim, tokensOf } from './claims';
-import type { Budget } from './decision';
+import type { Budget } from '../decision';
 import type { Gate, Gated } from './gating/gate';
 
 export interface Load {

@@ -1,5 +1,5 @@
-import type { Catalog } from '../catalog';
-import type { SettledConflict } from '../decision';
+import type { Catalog } from '../../catalog';
+import type { SettledConflict } from '../../decision';
 import type { Claim } from '../claims';
 import { areBothSides, conflictBetween } from './between';
 

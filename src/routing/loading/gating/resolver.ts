@@ -1,6 +1,6 @@
-import { getOrCreate, lazy, unique } from '../../base/collections';
-import { isGlob, nameMatcher } from '../../base/globs';
-import type { McpServer } from '../../registry/types';
+import { getOrCreate, lazy, unique } from '../../../base/collections';
+import { isGlob, nameMatcher } from '../../../base/globs';
+import type { McpServer } from '../../../registry/types';
 import {
   hasCutPrefix,
   isMcpName,
@@ -10,8 +10,8 @@ import {
   SERVER_PREFIX_LENGTH,
   serverOf,
   splitToolName,
-} from '../../text/toolNames';
-import type { MeasuredTool, Toolbox } from '../toolbox';
+} from '../../../text/toolNames';
+import type { MeasuredTool, Toolbox } from '../../toolbox';
 
 /** Finds the live tools that a name or glob stands for, however a host spells them. */
 export class ToolResolver {
