@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { claude } from '../support/hosts/claude';
 import { copiesIn, needsHost, stringsIn } from '../support/hosts/host';
 import { CLI, deploy, findingsOf, GATED_FILES, git, runCli, turnsOf } from '../support/hooks';
-import { type Files, scratch } from '../support/scratch';
+import { type Files, scratch, skill } from '../support/scratch';
 
 const SERVER = join(import.meta.dirname, '../support/mcpServer.js');
 const REVIEW = 'Read the whole diff.';
@@ -67,7 +67,10 @@ describe('the real Claude Code, after setup', () => {
     });
     assert.match(stringsIn(requests.at(-1)), /<task-notification>[^]*triage the inbox/);
     assert.equal(copiesIn(requests, 'Label each issue.'), 0);
-    assert.equal(turnsOf(place).length, 1);
+    assert.deepEqual(
+      turnsOf(place).map(({ request }) => request),
+      ['review pull request 12', 'Say done.'],
+    );
   });
 
   it('runs a skill that is handed to it, with that skill’s own hook', async () => {
@@ -94,6 +97,54 @@ describe('the real Claude Code, after setup', () => {
     assert.match(stringsIn(requests.at(-1)), /No shell here/);
     assert.ok(!existsSync(place.path('ran')));
     assert.match(JSON.stringify(requests[0]), /search with router_find_skill/);
+  });
+
+  it('with its listing off, names only a skill that it must run, and still runs both kinds', async () => {
+    const place = setUp({
+      '.claude/skills/ship/SKILL.md': deploy('deploy', { model: 'opus' }),
+      '.claude/skills/water-plants/SKILL.md': skill('water-plants', 'Keeps ferns alive.', {
+        body: 'Mist daily.',
+      }),
+    });
+    runCli(place, ['setup', 'claude', '--listing', 'off']);
+    place.write({ '.claude/skills/added-later/SKILL.md': skill('added-later', 'Polishes brass.') });
+    const requests = await claude.turn(place, 'ship it', {
+      steps: [{ name: 'Skill', input: { skill: 'ship' } }],
+      args: ['--allowedTools', 'Skill'],
+    });
+    assert.deepEqual(
+      ['water-plants', 'Polishes brass', 'Deploys the service', 'Text of deploy'].map((text) =>
+        copiesIn(requests, text),
+      ),
+      [0, 0, 0, 1],
+    );
+    assert.equal(copiesIn(await claude.turn(place, '/water-plants'), 'Mist daily.'), 1);
+  });
+
+  it('gives a sub-agent the skill for its own task, with that skill’s tools, and tells the user', async () => {
+    const place = setUp({
+      '.mcp.json': { mcpServers: { github: { command: process.execPath, args: [SERVER, 'github'] } } },
+    });
+    const input = {
+      description: 'Sort',
+      prompt: 'triage the inbox',
+      subagent_type: 'general-purpose',
+      run_in_background: false,
+    };
+    const requests = await claude.turn(place, 'review pull request 12', {
+      steps: [{ name: 'Agent', input }, claude.mcpStep('github', 'list_issues')],
+    });
+    assert.deepEqual(
+      [REVIEW, 'Label each issue.', 'Result of github/list_issues'].map((text) =>
+        copiesIn(requests.slice(0, 3), text),
+      ),
+      [0, 1, 1],
+    );
+    assert.match(requests.printed, /Context Router: Loaded pr-review[^]*for a sub-agent: Loaded triage/);
+    assert.equal(
+      copiesIn(await claude.turn(place, 'triage the inbox', { resume: true }), '<skill name="triage"'),
+      1,
+    );
   });
 
   it('runs only assigned tools', async () => {

@@ -203,3 +203,32 @@ describe('the record of given text, by Claude Code’s transcript', () => {
     assert.match(turn('ship it'), /given earlier/);
   });
 });
+
+describe('the record of given text, by Gemini CLI’s transcript', () => {
+  for (const [cause, line] of Object.entries({
+    'a compression': { $patch: { removeIds: ['first'] } },
+    'a new history': { $set: { messages: [] } },
+    'a rewind': { $rewindTo: 'first' },
+  }))
+    it(`sends again after ${cause}`, () => {
+      const place = scratch({ [DEPLOY]: deploy() });
+      const transcript_path = place.path('~/chat.jsonl');
+      const ask = (...lines: object[]): string => {
+        place.write({ [transcript_path]: lines.map((each) => JSON.stringify(each)).join('\n') });
+        const event = {
+          hook_event_name: 'BeforeAgent',
+          session_id: 'one',
+          prompt: 'ship it',
+          transcript_path,
+        };
+        return JSON.parse(runCli(place, ['hook', 'gemini'], event).stdout).hookSpecificOutput
+          .additionalContext;
+      };
+      const message = {
+        id: 'first',
+        content: [{ text: ask().replaceAll('<', '&lt;').replaceAll('>', '&gt;') }],
+      };
+      assert.match(ask(message, { $set: { lastUpdated: '' } }), /given earlier/);
+      assert.match(ask(message, line), PASTED);
+    });
+});

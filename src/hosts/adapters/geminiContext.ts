@@ -6,7 +6,7 @@ import { LIMITS } from '../../base/limits';
 // Gemini CLI turns each `<` and `>` that a hook adds into `&lt;` and `&gt;`, in code too, and leaves `&` alone.
 
 const ESCAPING_NOTE =
-  'The user chose these skills. They are XML-escaped: read &lt; as a less-than sign, &gt; as a greater-than sign and &amp; as an ampersand, and write the signs themselves in any code or command. Each skill’s file has its exact text.';
+  'The user has installed these skills. They are XML-escaped: read &lt; as a less-than sign, &gt; as a greater-than sign and &amp; as an ampersand, and write the signs themselves in any code or command. Each skill’s file has its exact text.';
 const CHARACTERS: Record<string, string> = { lt: '<', gt: '>', amp: '&' };
 
 const messageSchema = z.object({

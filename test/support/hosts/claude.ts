@@ -55,6 +55,10 @@ export const claude: RealHost<MessagesRequest> = {
   installCommands: (folder) => [['plugin', 'install', 'context-router', '--marketplace', folder]],
   packagedServer: 'plugin_context-router_context-router',
   command: run,
+  hook: {
+    event: (prompt, session_id) => ({ hook_event_name: 'UserPromptSubmit', session_id, prompt }),
+    contextIn: ({ hookSpecificOutput }) => hookSpecificOutput?.additionalContext,
+  },
   mcpStep: (server, tool, input) => ({ name: `mcp__${server}__${tool}`, input }),
 };
 

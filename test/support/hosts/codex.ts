@@ -52,6 +52,10 @@ export const codex: RealHost = {
     ['plugin', 'add', 'context-router@context-router'],
   ],
   command: run,
+  hook: {
+    event: (prompt, session_id) => ({ hook_event_name: 'UserPromptSubmit', session_id, prompt }),
+    contextIn: ({ hookSpecificOutput }) => hookSpecificOutput?.additionalContext,
+  },
   mcpStep: (server, tool, input) => ({ name: `mcp__${server.replaceAll('-', '_')}/${tool}`, input }),
 };
 

@@ -18,6 +18,10 @@ export const copilot: RealHost<ChatRequest> = {
     ['plugin', 'install', 'context-router@context-router'],
   ],
   command: run,
+  hook: {
+    event: (prompt, sessionId) => ({ sessionId, prompt, transformedPrompt: '' }),
+    contextIn: ({ modifiedTransformedPrompt }) => modifiedTransformedPrompt,
+  },
   mcpStep: (server, tool, input) => ({ name: `${server}-${tool}`, input }),
 };
 

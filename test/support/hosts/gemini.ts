@@ -27,6 +27,11 @@ export const gemini: RealHost = {
   },
   installCommands: (folder) => [['extensions', 'install', folder, '--consent']],
   command: run,
+  hook: {
+    event: (prompt, session_id) => ({ hook_event_name: 'BeforeAgent', session_id, prompt }),
+    contextIn: ({ hookSpecificOutput }) =>
+      hookSpecificOutput?.additionalContext.replaceAll('<', '&lt;').replaceAll('>', '&gt;'),
+  },
   mcpStep: (server, tool, input) => ({ name: `mcp_${server}_${tool}`, input }),
 };
 

@@ -28,6 +28,12 @@ export interface TurnOptions {
 /** What the model was sent, and what the host printed. */
 export type Requests<Request = object> = Request[] & { printed: string };
 
+type HookAnswer = Partial<{
+  hookSpecificOutput: { additionalContext: string };
+  modifiedTransformedPrompt: string;
+  context: string;
+}>;
+
 /** A real host, offline. Only its model is scripted. */
 export interface RealHost<Request = object> {
   /** As `setup` takes it. */
@@ -45,6 +51,12 @@ export interface RealHost<Request = object> {
   installCommands(folder: string): string[][];
   /** Any other command of the host's. Returns what it printed. */
   command(site: Site, args: string[]): Promise<string>;
+  /** For asking the router's prompt hook without the host. */
+  hook: {
+    event(prompt: string, session: string): object;
+    /** What the model would get of an answer. */
+    contextIn(answer: HookAnswer): string | undefined;
+  };
   /** A call of an MCP server's tool. */
   mcpStep(server: string, tool: string, input?: object): Step;
 }

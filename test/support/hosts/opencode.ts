@@ -30,6 +30,10 @@ export const opencode: RealHost<ChatRequest> = {
     rmSync(join(site.env.XDG_STATE_HOME!, 'opencode', 'locks'), { recursive: true, force: true });
     return printed;
   },
+  hook: {
+    event: (prompt, session) => ({ event: 'prompt', session, prompt }),
+    contextIn: ({ context }) => context,
+  },
   mcpStep: (server, tool, input) => ({ name: `${server}_${tool}`, input }),
 };
 
