@@ -40,8 +40,12 @@ export function wordReader(mostRemembered: number): (text: string) => Word[] {
   return (text) => {
     const words: Word[] = [];
     for (const token of fold(text).match(TOKEN) ?? []) {
-      if (remembered.size >= mostRemembered) remembered.clear();
-      for (const word of getOrCreate(remembered, token, () => wordsOfToken(token))) words.push(word);
+      let known = remembered.get(token);
+      if (!known) {
+        if (remembered.size >= mostRemembered) remembered.clear();
+        remembered.set(token, (known = wordsOfToken(token)));
+      }
+      for (const word of known) words.push(word);
     }
     return words;
   };

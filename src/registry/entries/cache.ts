@@ -14,8 +14,8 @@ import { type ParsedEntry, parseEntry } from './parse';
 /** A digest of what `parseEntry` makes of some samples. A test gives the new one when that changes. */
 export const CACHE_VERSION = '3c3fa579f7a70d82b833';
 const MOST_WORKSPACES = 30;
-/** A host may kill a long scan, so it stores its progress this often, but spends no more than this share on that. */
-const CHECKPOINT = { everyMs: 250, share: 0.25 };
+/** A long scan may be cut short, so it stores its progress this often, but spends no more than this share on that. */
+const CHECKPOINT = { everyMs: 1_000, share: 0.05 };
 
 const recordSchema = z.object({
   key: z.string(),
