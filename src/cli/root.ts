@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, opendirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { unique } from '../base/collections';
 import { quietly, Refusal } from '../base/errors';
@@ -43,7 +43,9 @@ export function levelsOf(root: string, home: string): string[] {
     holdsAny(folder, [...PROJECT_MARKS, ...HOST_FOLDERS]) || holdsEntries(folder);
   return unique([
     root,
-    ...foldersUpFrom(root, home).filter((folder) => isInside(top, folder) && isLevel(folder)),
+    ...foldersUpFrom(root, home).filter(
+      (folder) => folder !== root && isInside(top, folder) && isLevel(folder),
+    ),
   ]);
 }
 
@@ -55,12 +57,21 @@ function holdsEntries(folder: string): boolean {
   );
 }
 
+/** Every prompt asks this, so a folder of thousands is read only as far as its first skill. */
 function holdsSkill(folder: string, depth: number): boolean {
-  const names = quietly(() => readdirSync(folder)) ?? [];
-  return (
-    names.includes('SKILL.md') ||
-    (depth > 0 && names.some((name) => holdsSkill(join(folder, name), depth - 1)))
-  );
+  const listing = quietly(() => opendirSync(folder));
+  if (!listing) return false;
+  try {
+    for (let item; (item = listing.readSync());)
+      if (
+        item.name === 'SKILL.md' ||
+        (depth > 0 && !item.isFile() && holdsSkill(join(folder, item.name), depth - 1))
+      )
+        return true;
+    return false;
+  } finally {
+    listing.closeSync();
+  }
 }
 
 function holdsAny(folder: string, names: readonly string[]): boolean {

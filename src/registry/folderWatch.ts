@@ -15,8 +15,7 @@ const LOCAL_FILE_SYSTEMS = Object.values({
 
 /** Hears whether anything happens in some folders, and not what. */
 export class FolderWatch {
-  /** At first, since what happened before the watch began went unheard. */
-  hasHeard = true;
+  hasHeard = false;
   private readonly watchers: FSWatcher[] = [];
 
   /** Undefined where silence would prove nothing. Only Linux tells of a change before the call that made it returns. */

@@ -29,6 +29,7 @@ export class Freshness implements Witness {
   private readonly extracts: { path: string; stamp: Stamp; isSame: () => boolean }[] = [];
   private readonly conditions: ((files: readonly string[]) => boolean)[] = [];
   private folderWatch?: FolderWatch;
+  private isClosed = false;
   private checkedAt = Date.now();
 
   /** `files` are those in play for the scan. */
@@ -52,9 +53,17 @@ export class Freshness implements Witness {
     this.conditions.push(condition);
   }
 
-  /** To be called once the scan is over. */
-  watch(): void {
-    if (this.entryFolders.size > MOST_UNWATCHED) this.folderWatch = FolderWatch.over(this.entryFolders);
+  /** To be called once the scan is over. Until the watch stands, `holds` looks at every file. */
+  async watch(): Promise<void> {
+    if (this.entryFolders.size <= MOST_UNWATCHED) return;
+    await pause(LEISURE.afterMs);
+    const watch = this.isClosed ? undefined : FolderWatch.over(this.entryFolders);
+    this.entryFolders.clear();
+    if (!watch) return;
+    // What happened before the watch began went unheard.
+    await this.checkAtLeisure(watch);
+    if (this.isClosed) watch.close();
+    else this.folderWatch = watch;
   }
 
   /** Whether these files in play make no difference. */
@@ -75,6 +84,7 @@ export class Freshness implements Witness {
   }
 
   close(): void {
+    this.isClosed = true;
     this.folderWatch?.close();
     this.folderWatch = undefined;
   }

@@ -61,20 +61,17 @@ export class LiveCatalog {
     const startedAt = performance.now();
     const progress = { done: 0, total: 0 };
     // What is out of date need not be held beside its successor.
-    const before = this.latest?.freshness;
+    this.close();
     this.latest = undefined;
     const freshness = new Freshness(files);
     const result = this.scanner
       .scan((done, total) => Object.assign(progress, { done, total }), freshness)
       .then((registry) => {
-        freshness.watch();
+        void freshness.watch();
         this.latest = { catalog: new Catalog(registry), freshness, startedAt };
         this.onScanned(this.latest.catalog);
       })
-      .finally(() => {
-        before?.close();
-        this.scanning = undefined;
-      });
+      .finally(() => (this.scanning = undefined));
     // Nobody may be waiting by then. The next job scans again, and meets the same failure.
     result.catch(() => {});
     return { result, startedAt, progress };

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { userFolders } from '../../base/userFolders';
 import { type ResidentOptions, serve } from '../../resident/server';
 import { runtimeFolder } from '../workspace';
@@ -18,6 +19,8 @@ const perform: ResidentOptions['perform'] = (job, origin, engines, isAbandoned) 
 };
 
 export async function resident(): Promise<void> {
+  // V8 would let garbage grow to four times what is in use before it collects any.
+  setFlagsFromString('--heap-growing-percent=25');
   await serve({ folders: userFolders(), runtime: runtimeFolder(), perform });
   process.exit();
 }

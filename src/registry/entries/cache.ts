@@ -16,6 +16,8 @@ export const CACHE_VERSION = '3c3fa579f7a70d82b833';
 const MOST_WORKSPACES = 30;
 /** A long scan may be cut short, so it stores its progress this often, but spends no more than this share on that. */
 const CHECKPOINT = { everyMs: 1_000, share: 0.05 };
+/** Writing a large cache takes longer than reading a few files again, so a process that lives on puts it off. */
+const UNSAVED_SHARE = 0.001;
 
 const recordSchema = z.object({
   key: z.string(),
@@ -46,7 +48,9 @@ export class EntryCache {
   filesRead = 0;
   private stored = new Map<string, CachedEntry>();
   private used = new Map<string, CachedEntry>();
-  private changed = false;
+  /** How many records differ from those on disk. */
+  private unsaved = 0;
+  private hasScanned = false;
   private nextCheckpoint?: number;
   private readonly tokenCounter = lazy(loadTokenCounter);
 
@@ -56,7 +60,7 @@ export class EntryCache {
       // A new workspace shares the user's own skills and plugins with the last one.
       const [latest] = newestFirst(dirname(path));
       file = latest === undefined ? undefined : readCacheFile(latest, headerSchema);
-      this.changed = true;
+      this.unsaved++;
     }
     if (!file) return;
     const { buffer, byteOffset, length } = file.numbers;
@@ -80,7 +84,7 @@ export class EntryCache {
         // A copy, since a string that was cut from the file's text keeps all of that text in memory.
         entry = { ...structuredClone(parsed), fingerprint };
         this.filesRead++;
-        this.changed = true;
+        this.unsaved++;
         this.stored.set(key, entry);
         this.checkpoint();
       }
@@ -93,8 +97,12 @@ export class EntryCache {
 
   /** Ends a scan: keeps what it used, and forgets the files that are gone. */
   save(): void {
-    if (this.changed || this.used.size !== this.stored.size) this.write(this.used);
-    [this.stored, this.used, this.changed] = [this.used, new Map<string, CachedEntry>(), false];
+    this.unsaved += this.stored.size - this.used.size;
+    if (this.unsaved > (this.hasScanned ? Math.floor(this.used.size * UNSAVED_SHARE) : 0)) {
+      this.write(this.used);
+      this.unsaved = 0;
+    }
+    [this.stored, this.used, this.hasScanned] = [this.used, new Map<string, CachedEntry>(), true];
     this.nextCheckpoint = undefined;
   }
 

@@ -10,6 +10,8 @@ const bake = (description = 'Bakes bread.', frontMatter = {}) => skill('bake', d
 const BAKE = '.claude/skills/bake/SKILL.md';
 /** A file that is this new at a scan is looked at again, whatever its times say. */
 const SETTLED_MS = 40;
+/** By then a large library's folders are watched. */
+const WATCHED_MS = 800;
 
 async function live(files: Files) {
   const place = scratch(files);
@@ -100,7 +102,9 @@ describe('a live catalog', () => {
     ]);
     const { place, catalog, current } = await live(Object.fromEntries(many));
     await assert.rejects(catalog.current([], Date.now()), NotReady);
-    assert.equal(await current(), await current());
+    const first = await current();
+    await pause(WATCHED_MS);
+    assert.equal(await current(), first);
     place.write({ 'skills/s7/SKILL.md': skill('s7', 'One of few.') });
     assert.equal((await current()).skill('s7')?.description, 'One of few.');
     catalog.close();
