@@ -5,6 +5,7 @@ import type { Adapter } from '../../hosts/adapter';
 import { gatingCaveatOf } from '../../hosts/setup/health';
 import { Setup, type Step } from '../../hosts/setup/setup';
 import type { Catalog } from '../../routing/catalog';
+import { turnsIn } from '../../session/history';
 import { workspaceRootOf } from '../root';
 import { say } from '../terminal';
 import { type CommonOptions, runtimeFolder, withWorkspace } from '../workspace';
@@ -45,7 +46,11 @@ export async function setup(adapter: Adapter, options: SetupOptions): Promise<vo
 async function stepOf(adapter: Adapter, { remove, listing, cwd }: SetupOptions): Promise<Step> {
   if (listing === undefined) return { kind: remove ? 'remove' : 'install' };
   if (listing === 'on') return { kind: 'show-listing' };
-  return { kind: 'hide-listing', entries: (await catalogIn(adapter, cwd)).registry.entries };
+  return withWorkspace({ cwd, caller: { host: adapter.name } }, async ({ catalog, store }) => ({
+    kind: 'hide-listing',
+    entries: (await catalog()).registry.entries,
+    isHeard: turnsIn(store.records()).some(({ host }) => host === adapter.name),
+  }));
 }
 
 export function catalogIn({ name: host }: Adapter, cwd?: string): Promise<Catalog> {

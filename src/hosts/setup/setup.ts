@@ -31,7 +31,13 @@ export function settingsFor(target: Target): Patches {
 }
 
 export type Step =
-  { kind: 'install' | 'remove' | 'show-listing' } | { kind: 'hide-listing'; entries: readonly Entry[] };
+  | { kind: 'install' | 'remove' | 'show-listing' }
+  | {
+      kind: 'hide-listing';
+      entries: readonly Entry[];
+      /** Whether the host's hook has run, as it does from a package or a team's entries with no set-up on record. */
+      isHeard?: boolean;
+    };
 
 /** One step of setting a host up or undoing that: first shown, then carried out. */
 export class Setup {
@@ -91,9 +97,9 @@ export class Setup {
     const receipts = withRecognised(recorded, routing, settingsFor(target), former);
     const owners = receipts.flatMap(({ patches }) => Object.keys(patches));
     const isRouted = owners.includes(routing) || owners.includes(`${adapter.name} user`);
-    if (this.step.kind === 'hide-listing' && !isRouted)
+    if (this.step.kind === 'hide-listing' && !isRouted && !this.step.isHeard)
       throw new Refusal(
-        `Set ${adapter.title} up first. Without the router, nothing would find these skills.`,
+        `Set ${adapter.title} up first, or send one prompt through the router’s package. Without the router, nothing would find these skills.`,
       );
     const changes = planChanges(this.wishes(routing, owners), receipts);
     const isUndoing = ({ path, added }: Change): boolean =>

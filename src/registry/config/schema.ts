@@ -139,6 +139,9 @@ export const configFileSchema = keys({
     context_rules: list(keys({ file_pattern: text, prefer: texts })).describe(
       'Preferences by the file in play.',
     ),
+    hooks: choice(['load', 'suggest', 'observe']).describe(
+      'What hooks do in other hosts. suggest only shortlists. observe adds and refuses nothing.',
+    ),
   }).partial(),
   tools: keys({
     gating: choice(['strict', 'ranked']).describe('The default is strict once the config assigns a tool.'),
@@ -192,6 +195,7 @@ export const DEFAULT_CONFIG: Config = {
     show_reasoning: true,
     priority_order: [],
     context_rules: [],
+    hooks: 'load',
   },
   tools: { always: [], granted: {} },
   dispatch: {},

@@ -7,8 +7,9 @@ import { merge, rootOf, withdraw } from '../../../src/hosts/setup/jsonEdits';
 import { powerShellQuoted } from '../../../src/hosts/setup/launch';
 import { refreshRuntime } from '../../../src/hosts/setup/runtime';
 import { Setup, type Step } from '../../../src/hosts/setup/setup';
+import * as toml from '../../../src/hosts/setup/tomlEdits';
 import { adapterNamed, HOST_NAMES } from '../../../src/hosts/table';
-import { deploy, GATED_FILES, runCli, snapshotOf } from '../../support/hooks';
+import { deploy, findingsOf, GATED_FILES, hooksIn, runCli, snapshotOf } from '../../support/hooks';
 import { type Files, scratch, skill } from '../../support/scratch';
 
 const SERVERS = '\uFEFF{\r\n\t// mine\r\n\t"mcpServers": {"db": {"env": {"KEY": "hunter2"}}}, // last\r\n}';
@@ -131,6 +132,45 @@ describe('set-up', () => {
     });
   }
 
+  for (const host of HOST_NAMES)
+    it(`of ${host} --team comes out again for a teammate, and leaves their own`, () => {
+      const place = scratch();
+      const filesIn = () => Object.entries(snapshotOf(place)).filter(([, bytes]) => bytes !== null);
+      runCli(place, ['setup', host, '--team']);
+      place.remove(place.folders.data);
+      assert.match(findingsOf(place), /^info \S+ .*hook is installed[^\n]*$/);
+      runCli(place, ['setup', host]);
+      runCli(place, ['setup', host, '--team', '--remove']);
+      assert.match(findingsOf(place), /^info \S+ .*hook is installed[^\n]*$/);
+      runCli(place, ['setup', host, '--remove']);
+      assert.deepEqual(filesIn(), []);
+    });
+
+  it('tells a Codex user to trust the hook, and so does doctor until it has run', () => {
+    const place = scratch();
+    assert.match(runCli(place, ['setup', 'codex']).stderr, /Hooks need review/);
+    assert.match(findingsOf(place), /Hooks need review/);
+  });
+
+  it('has doctor say when skills have come into a listing that is off', () => {
+    const place = scratch({ ...PERSONAL, '.claude/skills/ship/SKILL.md': deploy() });
+    for (const step of [[], ['--listing', 'off']]) runCli(place, ['setup', 'claude', '--user', ...step]);
+    assert.match(findingsOf(place), /still lists this workspace’s own skills/);
+    runCli(place, ['setup', 'claude', '--listing', 'off']);
+    assert.doesNotMatch(findingsOf(place), /listing/);
+    place.write({ '.claude/skills/ship/SKILL.md': deploy('deploy', { model: 'opus' }) });
+    assert.match(findingsOf(place), /warning .*Skills have changed.*setup claude --listing off/);
+    assert.doesNotMatch(hooksIn(place).claude('ship it'), /Skill tool|Text of/);
+    runCli(place, ['setup', 'claude', '--listing', 'off']);
+    assert.match(hooksIn(place).claude('ship it'), /Run the skill ship with the Skill tool/);
+  });
+
+  it('turns a listing off where only a package routes', () => {
+    const place = scratch(GATED_FILES);
+    hooksIn(place).claude('review this');
+    assert.equal(runCli(place, ['setup', 'claude', '--listing', 'off']).status, 0);
+  });
+
   it('comes out of a project that has moved', async () => {
     const { place, run, read } = placeWith({ '.mcp.json': SERVERS });
     await run('claude', { kind: 'install' });
@@ -220,5 +260,52 @@ describe('edits of JSON with comments', () => {
       }),
       { seed: 7, numRuns: 300 },
     );
+  });
+});
+
+describe('edits of TOML', () => {
+  const patch = { skills: { listed: false }, servers: { ours: { command: 'a "b"\\c', args: ['x'] } } };
+  const pieces = [
+    '[skills]\nother = 1',
+    '[[skills.config]]\nname = "a"',
+    '[servers.db] # note\nargs = [\n  "[skills]",\n]',
+    '# last',
+  ];
+  const files = fc
+    .tuple(fc.shuffledSubarray(pieces), fc.constantFrom('\n', '\r\n'), fc.constantFrom('', '\n', '\n\n'))
+    .map(([chosen, eol, end]) => (chosen.join('\n') + end).replaceAll('\n', eol));
+
+  it('come out again to the byte, and leave what the host has added since', () => {
+    fc.assert(
+      fc.property(files, (original) => {
+        const { text, insertions } = toml.merge(original, patch);
+        assert.deepEqual(
+          JSON.stringify(Reflect.get(toml.valueOf(text).servers!, 'ours')),
+          JSON.stringify(patch.servers.ours),
+        );
+        assert.equal(toml.merge(text, patch).text, text);
+        assert.equal(toml.withdraw(text, insertions), original);
+        const later = '\n[hooks.state]\ntrusted = true\n';
+        assert.deepEqual(
+          toml.valueOf(toml.withdraw(text + later, insertions)),
+          toml.valueOf(original + later),
+        );
+      }),
+      { seed: 7, numRuns: 200 },
+    );
+  });
+
+  it('keep a value that is there, and a server that the user has changed', () => {
+    assert.deepEqual(toml.merge('[skills]\nlisted = true', patch).kept, ['skills.listed']);
+    const { text, insertions } = toml.merge('', patch);
+    assert.match(
+      toml.withdraw(text.replace('"x"', '"y"'), insertions),
+      /^\s*\[servers.ours]\ncommand = .*\nargs = .*"y"/,
+    );
+  });
+
+  it('name the cause where they cannot be made', () => {
+    assert.throws(() => toml.merge('skills = { other = 1 }', patch), /“skills” as a table with a header/);
+    assert.throws(() => toml.merge('a = 1\nkey = hunter2', patch), /^[^h]*Line 2 is not valid TOML\.$/);
   });
 });

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
-import { refusalOf } from '../../../src/hosts/hooks/gate';
+import { closedKeysOf, refusalOf } from '../../../src/hosts/hooks/gate';
 import { ToolResolver } from '../../../src/routing/gating/resolver';
 import { Toolbox } from '../../../src/routing/toolbox';
+import { keyOf } from '../../../src/text/toolNames';
 
 function resolve(pattern: string, live: (string | { name: string; server: string })[], servers: string[]) {
   const tools = live.map((tool) => ({
@@ -56,4 +57,34 @@ describe('a server that announces another name than its key', () => {
     assert.deepEqual(resolve('gitlab/list_issues', ['mcp_github_list_issues'], ['github']), []);
     assert.deepEqual(resolve('gh/list_issues', [announced, 'mcp_linear_list_issues'], ['gh', 'tickets']), []);
   });
+});
+
+describe('the tools that a host hides for a turn', () => {
+  const servers = ['github', 'my-db'];
+  const tools = [
+    ['github', 'list_issues'],
+    ['github', 'create_pull_request'],
+    ['my-db', 'run_query'],
+  ] as const;
+
+  for (const open of [
+    'github/list_*',
+    'mcp__github',
+    'mcp_my-db_run_query',
+    'run_query',
+    'mcp_io_github_git_create_pull_request',
+    '*',
+    'Bash(git:*)',
+  ])
+    it(`are those that the gate would refuse, with ${open} open`, () => {
+      const gate = { servers, open: [open], owners: [] };
+      const closed = new RegExp(closedKeysOf(gate, [])!);
+      assert.deepEqual(
+        tools.map(([server, tool]) => closed.test(keyOf(`${server}_${tool}`))),
+        tools.map(
+          ([server, tool]) => refusalOf({ name: `${server}_${tool}`, server }, gate, []) !== undefined,
+        ),
+      );
+      assert.ok(!closed.test('apply_patch'));
+    });
 });
