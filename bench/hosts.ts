@@ -1,9 +1,9 @@
 // `npm run bench:hosts -- SUITE [HOST…]`: the tokens of a turn in each real host, alone and with the router.
 // With CONTEXT_ROUTER_MODEL_DIR set, the router uses that model.
+import { sumBy } from 'es-toolkit';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { cpSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { sumOf } from '../src/base/collections';
 import { figure } from '../src/base/wording';
 import { HOST_RULES } from '../src/registry/hostRules/table';
 import { git } from '../test/support/hooks';
@@ -69,7 +69,7 @@ async function measure(host: RealHost) {
   for (const prompt of prompts) turns.push({ ...prompt, added: await additionTo(prompt.query, host, place) });
   const needing = turns.filter(({ expect }) => expect.length > 0);
   const others = turns.filter(({ expect }) => expect.length === 0);
-  const mean = (some: typeof needing) => sumOf(some, ({ added }) => tokensIn(added)) / some.length;
+  const mean = (some: typeof needing) => sumBy(some, ({ added }) => tokensIn(added)) / some.length;
   const share = (patternFor: (name: string) => string) => {
     const reached = needing.filter(({ expect, added }) =>
       expect.some((name) => new RegExp(patternFor(name), 'm').test(added)),

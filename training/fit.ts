@@ -1,7 +1,7 @@
 // Fits the classifiers in src/lexicon/fitted: npm run fit:activities [-- entries | requests | meaning]
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { unique } from '../src/base/collections';
+import { uniq } from 'es-toolkit';
 import { percentOf } from '../src/engine/evaluation';
 import { ACTIVITIES } from '../src/lexicon/activities';
 import { requestCues } from '../src/lexicon/activityReader';
@@ -25,7 +25,7 @@ for (const [name, step] of Object.entries(STEPS))
 function fitEntries(): void {
   const entries = readEntries();
   const stemsOf = ({ name, description, scope }: LabelledEntry): string[] =>
-    scope === 'general' ? unique(wordsOf(`${name} ${description}`).map(({ stem }) => stem)) : [];
+    scope === 'general' ? uniq(wordsOf(`${name} ${description}`).map(({ stem }) => stem)) : [];
   const uses = new Map<string, number>();
   for (const stem of entries.flatMap(stemsOf)) uses.set(stem, (uses.get(stem) ?? 0) + 1);
   const cues = entries.map((entry) => {

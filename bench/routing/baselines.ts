@@ -1,5 +1,6 @@
+import { sumBy, uniq } from 'es-toolkit';
 import MiniSearch from 'minisearch';
-import { getOrCreate, sumOf, unique } from '../../src/base/collections';
+import { getOrCreate } from '../../src/base/collections';
 import type { Outcome } from '../../src/engine/evaluation';
 import { wordsOf } from '../../src/text/words';
 import type { Suite } from './suites';
@@ -43,7 +44,7 @@ function bm25f({ documents }: Library): Search {
   const stemsIn = (text: string): string[] => wordsOf(text).map(({ stem }) => stem);
   const fields = FIELDS.map((field) => {
     const texts = documents.map((document) => stemsIn(document[field.key]));
-    return { ...field, texts, average: sumOf(texts, ({ length }) => length) / texts.length };
+    return { ...field, texts, average: sumBy(texts, ({ length }) => length) / texts.length };
   });
   const frequencies = new Map<string, Map<string, number>>();
   for (const { texts, weight, lengthEffect, average } of fields)
@@ -58,7 +59,7 @@ function bm25f({ documents }: Library): Search {
     });
   return (query) => {
     const scores = new Map<string, number>();
-    for (const found of unique(stemsIn(query)).flatMap((stem) => frequencies.get(stem) ?? [])) {
+    for (const found of uniq(stemsIn(query)).flatMap((stem) => frequencies.get(stem) ?? [])) {
       const rarity = Math.log(1 + (documents.length - found.size + 0.5) / (found.size + 0.5));
       for (const [name, frequency] of found)
         add(scores, name, (rarity * frequency) / (frequency + SATURATION));

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { lazy } from '../../src/base/collections';
+import { once } from 'es-toolkit';
 import type { LabelledPrompt } from '../../src/engine/evaluation';
 import type { Models } from '../../src/routing/ranking/odds';
 import { hash } from '../../src/text/words';
@@ -8,7 +8,7 @@ import { hash } from '../../src/text/words';
 export const FOLDS = 5;
 export const FOLDS_FILE = join(import.meta.dirname, 'folds.json');
 
-const fitted = lazy(() => JSON.parse(readFileSync(FOLDS_FILE, 'utf8')) as Models[]);
+const fitted = once(() => JSON.parse(readFileSync(FOLDS_FILE, 'utf8')) as Models[]);
 
 /** A project's turns stay together, and so do the prompts of one author. */
 export function foldOf({

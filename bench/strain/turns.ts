@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { sumOf } from '../../src/base/collections';
+import { sumBy } from 'es-toolkit';
 import { figure } from '../../src/base/wording';
 import { Gatherer } from '../../src/engine/gather';
 import { Router } from '../../src/engine/router';
@@ -76,5 +76,5 @@ function change(place: Scratch, step: number): void {
 }
 
 function bytesIn(folder: string): number {
-  return sumOf(readdirSync(folder), (name) => statSync(join(folder, name)).size);
+  return sumBy(readdirSync(folder), (name) => statSync(join(folder, name)).size);
 }

@@ -1,12 +1,6 @@
-export function unique<T>(items: Iterable<T>): T[] {
-  return [...new Set(items)];
-}
+import { combinations, isPlainObject } from 'es-toolkit';
 
-/** Keeps the first item for each key. */
-export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
-  const seen = new Set<unknown>();
-  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
-}
+// What es-toolkit lacks. The first two stand in for `Map.groupBy` and `getOrInsertComputed`, which Node 20 does not have.
 
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
@@ -23,12 +17,8 @@ export function getOrCreate<K, V>(
   return map.get(key) as V;
 }
 
-export function sumOf<T>(items: readonly T[], valueOf: (item: T) => number): number {
-  return items.reduce((total, item) => total + valueOf(item), 0);
-}
-
 export function pairsOf<T>(items: readonly T[]): [T, T][] {
-  return items.flatMap((first, at) => items.slice(at + 1).map((second): [T, T] => [first, second]));
+  return combinations(items, 2) as [T, T][];
 }
 
 /** Orders by code unit, so that no result depends on the machine's locale. */
@@ -36,11 +26,7 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
 
+/** Unlike `isPlainObject`, it leaves the values `unknown`. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-export function lazy<T>(create: () => T): () => T {
-  let made: { value: T } | undefined;
-  return () => (made ??= { value: create() }).value;
+  return isPlainObject(value);
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { unique } from '../base/collections';
+import { uniq } from 'es-toolkit';
 import { mainCheckoutOf } from '../base/repository';
 import type { Adapter } from '../hosts/adapter';
 import type { PromptEvent } from '../hosts/hooks/events';
@@ -34,7 +34,7 @@ export async function promptHook(event: PromptEvent, setting: HookSetting): Prom
       : setting.cwd && resolve(origin.cwd, setting.cwd);
   if (setting.isOnlyWhereSetUp && !isSetUp(cwd, setting)) return {};
   const files = [
-    ...filesNamedIn(event.text, unique([cwd, current]), folders.home),
+    ...filesNamedIn(event.text, uniq([cwd, current]), folders.home),
     ...(ledger.read().reached ?? []),
   ];
   const roots = levelsOf(workspaceRootOf(cwd, folders.home), folders.home);

@@ -1,6 +1,6 @@
 import { existsSync, opendirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { unique } from '../base/collections';
+import { uniq } from 'es-toolkit';
 import { quietly, Refusal } from '../base/errors';
 import { isInside, withForwardSlashes } from '../base/paths';
 import { foldersUpFrom, repositoryAround } from '../base/repository';
@@ -10,7 +10,7 @@ import { HOST_RULES } from '../registry/hostRules/table';
 
 const PROJECT_MARKS = [...CONFIG_NAMES, '.git'];
 /** A package of a larger project may have one of these too, as for its CODEOWNERS. */
-const HOST_FOLDERS = unique(
+const HOST_FOLDERS = uniq(
   HOST_RULES.flatMap(({ projectFolders }) => projectFolders.skill).map(
     (path) => withForwardSlashes(path).split('/')[0]!,
   ),
@@ -41,7 +41,7 @@ export function levelsOf(root: string, home: string): string[] {
   const top = repositoryAround(root, home) ?? root;
   const isLevel = (folder: string): boolean =>
     holdsAny(folder, [...PROJECT_MARKS, ...HOST_FOLDERS]) || holdsEntries(folder);
-  return unique([
+  return uniq([
     root,
     ...foldersUpFrom(root, home).filter(
       (folder) => folder !== root && isInside(top, folder) && isLevel(folder),

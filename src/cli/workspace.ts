@@ -1,4 +1,4 @@
-import { lazy } from '../base/collections';
+import { once } from 'es-toolkit';
 import { type UserFolders, userFolders } from '../base/userFolders';
 import { Gatherer } from '../engine/gather';
 import { Router } from '../engine/router';
@@ -52,7 +52,7 @@ async function withCore<T>(
   work: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
   const root = roots[0]!;
-  const catalog = lazy(
+  const catalog = once(
     async () => new Catalog(await new Scanner({ roots, trusted: true, folders, caller }).scan()),
   );
   const store = new SessionStore(folders.state, [root]);

@@ -1,4 +1,4 @@
-import { sumOf } from '../base/collections';
+import { sumBy } from 'es-toolkit';
 import { Refusal } from '../base/errors';
 import { counted, didYouMean, figure, listed, oneLine, quoted } from '../base/wording';
 import { tokensOf } from '../routing/loading/claims';
@@ -37,7 +37,7 @@ export async function loadByHand(
       throw new Refusal(
         `${entry.name} conflicts with the pinned ${clash.first} (${clash.reason}). Unload that first.`,
       );
-    const free = allowance.available - sumOf(pinned, tokensOf);
+    const free = allowance.available - sumBy(pinned, tokensOf);
     if (tokens > free) {
       const core =
         level > 1 && entry.coreTokens <= free ? ` Level 1 would fit, at ${figure(entry.coreTokens)}.` : '';
@@ -91,7 +91,7 @@ export async function resetByHand(store: SessionStore, status: Status): Promise<
   const gone = loaded.filter((skill) => !stays(skill));
   record(store, 'reset', gone);
   const freed = counted(
-    sumOf(gone, ({ tokens }) => tokens),
+    sumBy(gone, ({ tokens }) => tokens),
     'token',
   );
   const done =

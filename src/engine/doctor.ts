@@ -1,4 +1,5 @@
-import { compareText, uniqueBy } from '../base/collections';
+import { uniqBy } from 'es-toolkit';
+import { compareText } from '../base/collections';
 import { quietly } from '../base/errors';
 import { figure, quoted, utcTime } from '../base/wording';
 import { descriptionLineOf } from '../registry/entries/content';
@@ -86,7 +87,7 @@ function contradictions(catalog: Catalog): Diagnostic[] {
 /** One finding for each skill, however many others it resembles. */
 export function lookalikes(catalog: Catalog): Diagnostic[] {
   const pairs = catalog.derive(nearDuplicates).filter(([a, b]) => !areToldApart(a, b));
-  return uniqueBy(pairs, ([, later]) => later).map(([earlier, later]) => ({
+  return uniqBy(pairs, ([, later]) => later).map(([earlier, later]) => ({
     severity: 'warning',
     message: `${quoted(later.name)} is described so like ${quoted(earlier.name)} that only their names tell them apart. Reword one, give it triggers or exclude it.`,
     path: later.path,

@@ -1,5 +1,5 @@
+import { sumBy } from 'es-toolkit';
 import * as z from 'zod';
-import { sumOf } from '../base/collections';
 import { Refusal } from '../base/errors';
 import type { Decision } from '../routing/decision';
 
@@ -162,7 +162,7 @@ export function scoresOf(outcomes: readonly Outcome[]): Scores {
     ),
     perLoad:
       loading.length > 0
-        ? Math.round((100 * sumOf(loading, ({ loaded }) => loaded.length)) / loading.length) / 100
+        ? Math.round((100 * sumBy(loading, ({ loaded }) => loaded.length)) / loading.length) / 100
         : undefined,
   };
 }
@@ -172,5 +172,5 @@ export function percentOf<T>(
   valueOf: (item: T) => number | boolean,
 ): number | undefined {
   if (items.length === 0) return undefined;
-  return Math.round((1000 * sumOf(items, (item) => Number(valueOf(item)))) / items.length) / 10;
+  return Math.round((1000 * sumBy(items, (item) => Number(valueOf(item)))) / items.length) / 10;
 }

@@ -1,4 +1,4 @@
-import { lazy } from '../base/collections';
+import { once } from 'es-toolkit';
 import type { Catalog } from '../routing/catalog';
 import type { Choice, HostLimits, Memory, RouteInput } from '../routing/input';
 import { marksIn } from '../routing/ranking/entries';
@@ -81,5 +81,5 @@ export function schemaTextOf({ name, description, inputSchema }: Omit<LiveTool, 
 }
 
 function measure(signature: string, toolbox: Toolbox): Measured {
-  return { signature, toolbox, passages: lazy(() => toolbox.tools.map(passagesOfTool)) };
+  return { signature, toolbox, passages: once(() => toolbox.tools.map(passagesOfTool)) };
 }

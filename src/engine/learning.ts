@@ -1,4 +1,4 @@
-import { unique } from '../base/collections';
+import { uniq } from 'es-toolkit';
 import { clipped, listed, oneLine, quoted } from '../base/wording';
 import { configPathIn } from '../registry/config/layers';
 import type { Entry } from '../registry/types';
@@ -104,7 +104,7 @@ export function changesFor(
 /** The skills that a request's own wording loaded. */
 function claimantsIn({ skills }: Decision): string[] {
   const worded = skills.filter(({ cause }) => !['pinned', 'always-on', 'kept', 'agent'].includes(cause));
-  return unique(worded.map(({ name }) => name));
+  return uniq(worded.map(({ name }) => name));
 }
 
 function summaryOf({ request, wanted, unwanted }: Lesson): string {

@@ -1,5 +1,6 @@
+import { uniq } from 'es-toolkit';
 import * as z from 'zod';
-import { groupBy, unique } from '../base/collections';
+import { groupBy } from '../base/collections';
 import { Refusal } from '../base/errors';
 import { withForwardSlashes } from '../base/paths';
 import { readJson } from '../registry/documents';
@@ -47,7 +48,7 @@ export async function rehearse(
       const outcome = { ...outcomeOf(prompt, played.decision, kind), earlier };
       outcomes.push(outcome);
       conversation = played.conversation;
-      if (kind === 'skills') earlier = unique([...earlier, ...outcome.loaded]);
+      if (kind === 'skills') earlier = uniq([...earlier, ...outcome.loaded]);
     }
   }
   return outcomes;

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { lazy, unique } from '../base/collections';
+import { once, uniq } from 'es-toolkit';
 import { messageOf } from '../base/errors';
 import { clipped, oneLine, quoted } from '../base/wording';
 import type { Entry } from '../registry/types';
@@ -164,7 +164,7 @@ export class Turn {
 
   /** Something that the user must be told outright. */
   warn(notice: string): void {
-    this.current = { ...this.current, notices: unique([...this.current.notices, notice]) };
+    this.current = { ...this.current, notices: uniq([...this.current.notices, notice]) };
   }
 
   note(event: string): void {
@@ -175,7 +175,7 @@ export class Turn {
   end(outcome: TurnRecord['outcome']): TurnRecord {
     const { store, host, conversationId, conversation: before } = this.setting;
     const decision = this.current;
-    const stillKept = lazy(() => store.conversation(conversationId).kept.map(({ name }) => name));
+    const stillKept = once(() => store.conversation(conversationId).kept.map(({ name }) => name));
     // The sidebar and the palette can release a skill while the model is still at work.
     const after = before.kept
       .map(({ name }) => name)

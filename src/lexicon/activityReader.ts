@@ -1,4 +1,4 @@
-import { lazy } from '../base/collections';
+import { once } from 'es-toolkit';
 import { ACTIVITIES, type Activities } from './activities';
 import { Classifier, type Cues, cuesOf, fragmentsIn, pairsIn, softmax, tokensOf } from './classifier';
 import byMeaning from './fitted/requestMeaning.json';
@@ -15,7 +15,7 @@ const TRUST = { words: 0.8, meaning: 0.3 };
 /** The embedding model was trained on English, and makes noise of other scripts. */
 const OTHER_SCRIPT = /(?!\p{sc=Latin})\p{L}/u;
 
-const classifier = lazy(() => new Classifier(byWords));
+const classifier = once(() => new Classifier(byWords));
 
 /** What someone is doing who wrote `own` and pasted `pasted`. `meaning` is the embedding model's vector. */
 export function activitiesOf(own: string, pasted = '', meaning?: Float32Array): Activities {

@@ -1,4 +1,4 @@
-import { lazy, unique } from '../base/collections';
+import { once, uniq } from 'es-toolkit';
 import { hash } from '../text/words';
 
 /** What a classifier sees of a text: each kind of cue with its weight, and the hashes of its cues. */
@@ -25,7 +25,7 @@ const LONGEST_WORD = 20;
 const SHORTEST = 90;
 
 export class Classifier {
-  private readonly table = lazy(() => ({
+  private readonly table = once(() => ({
     cues: new Uint32Array(bytesOf(this.fitted.cues)),
     rarities: new Uint8Array(bytesOf(this.fitted.rarities)),
     weights: new Int8Array(bytesOf(this.fitted.weights)),
@@ -100,7 +100,7 @@ export function fragmentsIn(tokens: readonly string[]): string[] {
 export function cuesOf(kinds: Record<string, readonly [weight: number, cues: readonly string[]]>): Cues {
   return Object.entries(kinds).map(([kind, [weight, cues]]) => {
     const seed = hash(kind);
-    return { weight, hashes: unique(cues.map((cue) => hash(cue, seed))) };
+    return { weight, hashes: uniq(cues.map((cue) => hash(cue, seed))) };
   });
 }
 

@@ -1,4 +1,4 @@
-import { lazy } from '../base/collections';
+import { once } from 'es-toolkit';
 import { PhraseSet } from '../text/phrases';
 import { phraseList } from '../text/wordLists';
 
@@ -20,7 +20,7 @@ const OTHER_VERBS = `
   zoek`;
 
 /** Each with whether it asks for files to be changed. */
-export const actionVerbs = lazy(
+export const actionVerbs = once(
   () =>
     new PhraseSet([
       [true, phraseList(EDITING_VERBS)],
@@ -29,7 +29,7 @@ export const actionVerbs = lazy(
 );
 
 const phrases = (list: string): (() => PhraseSet<string>) =>
-  lazy(() => new PhraseSet(phraseList(list).map((phrase) => [phrase, [phrase]] as const)));
+  once(() => new PhraseSet(phraseList(list).map((phrase) => [phrase, [phrase]] as const)));
 
 export const smallTalk = phrases(`
   hi, hello, hey, howdy, good morning, good afternoon, good evening, good night, bye, goodbye, see you, thanks,

@@ -1,4 +1,5 @@
-import { groupBy, unique } from '../base/collections';
+import { uniq } from 'es-toolkit';
+import { groupBy } from '../base/collections';
 import { phraseOf, type Word, wordsOf } from '../text/words';
 import { technologiesIn } from './technologies';
 
@@ -12,7 +13,7 @@ const REFRAIN = { mentions: 8, charactersApart: 500 };
 
 /** The stems of a name that no general skill would use. */
 export function marksOf(name: string, isPlain: IsPlain): string[] {
-  return unique(
+  return uniq(
     wordsOf(name)
       .filter((word) => isUnusual(word, isPlain) && technologiesIn(phraseOf(word.text)).length === 0)
       .map(({ stem }) => stem),

@@ -1,5 +1,5 @@
+import { once, uniq } from 'es-toolkit';
 import * as z from 'zod';
-import { lazy, unique } from '../base/collections';
 import { sentencesOf } from '../text/markdown';
 import { phraseOf, wordsOf } from '../text/words';
 import { ACTIVITIES, type Activities, FORMLESS } from './activities';
@@ -49,11 +49,11 @@ const MOST_TOPICS = 3;
 const OPENING_TOKENS = 12;
 const SURELY_GENERAL = 0.8;
 
-const classifiers = lazy(() => ({
+const classifiers = once(() => ({
   activities: new Classifier(fitted.activities),
   scopes: new Classifier(fitted.scopes),
 }));
-const plainStems = lazy(() => new Set(fitted.plainStems.split(' ')));
+const plainStems = once(() => new Set(fitted.plainStems.split(' ')));
 
 export function purposeOf(name: string, description: string, body: string): z.infer<typeof purposeSchema> {
   const isPlain = (stem: string): boolean => plainStems().has(stem);
@@ -64,7 +64,7 @@ export function purposeOf(name: string, description: string, body: string): z.in
   const scope = scopeOf({ name, description, body }, softmax(classifiers().scopes.logitsOf(cues)), isPlain);
   return {
     capability: rows[0]?.capability ?? 'Other',
-    inferredIntents: unique(rows.flatMap(({ intent }) => intent ?? [])).slice(0, 2),
+    inferredIntents: uniq(rows.flatMap(({ intent }) => intent ?? [])).slice(0, 2),
     purpose: { activities, topics: Object.fromEntries(topics), ...scope },
   };
 }

@@ -1,4 +1,4 @@
-import { lazy, unique } from '../base/collections';
+import { once, uniq } from 'es-toolkit';
 import { lazyPhraseSet } from '../text/phrases';
 import { wordList } from '../text/wordLists';
 import { phraseOf } from '../text/words';
@@ -126,8 +126,8 @@ const rows = Object.entries(TECHNOLOGIES);
 const phrases = lazyPhraseSet(
   Object.fromEntries(rows.map(([name, { aliases }]) => [name, aliases ? `${name}, ${aliases}` : name])),
 );
-const byFile = lazy(() => listedUnder('files'));
-const byPackage = lazy(() => listedUnder('packages'));
+const byFile = once(() => listedUnder('files'));
+const byPackage = once(() => listedUnder('packages'));
 
 /** Blanks each name of a technology that the text uses as an ordinary word: "react to it", "go ahead". */
 export function withoutFalseNames(text: string): string {
@@ -162,7 +162,7 @@ export function technologiesOfPackage(name: string): string[] {
 /** These technologies, and those that they are built on. */
 export function withFoundations(names: readonly string[]): string[] {
   const foundations = names.flatMap((name) => TECHNOLOGIES[name]?.on ?? []);
-  return unique([...names, ...(foundations.length > 0 ? withFoundations(foundations) : [])]);
+  return uniq([...names, ...(foundations.length > 0 ? withFoundations(foundations) : [])]);
 }
 
 export function familyOf(name: string): Family | undefined {

@@ -1,4 +1,4 @@
-import { lazy, uniqueBy } from '../base/collections';
+import { once, uniqBy } from 'es-toolkit';
 import { type PhraseHit, PhraseSet } from '../text/phrases';
 import { phraseList, wordList } from '../text/wordLists';
 import { phraseOf } from '../text/words';
@@ -211,7 +211,7 @@ export interface TopicHit {
   isHint: boolean;
 }
 
-const topicPhrases = lazy(
+const topicPhrases = once(
   () =>
     new PhraseSet<Omit<TopicHit, 'phrase'>>(
       TOPIC_NAMES.flatMap((topic) => [
@@ -220,7 +220,7 @@ const topicPhrases = lazy(
       ]),
     ),
 );
-const featurePhrases = lazy(
+const featurePhrases = once(
   () =>
     new PhraseSet(Object.entries(FEATURES).map(([domains, list]) => [wordList(domains), phraseList(list)])),
 );
@@ -230,7 +230,7 @@ export function topicHitsIn(text: string): TopicHit[] {
   const hits = hitsIn(topicPhrases(), text);
   const isInside = (stems: readonly string[]): boolean =>
     hits.some((hit) => !hit.value.isHint && hit.length > stems.length && hit.stems.includes(stems[0]!));
-  return uniqueBy(hits, ({ value, stems }) => `${value.topic} ${stems.join()}`)
+  return uniqBy(hits, ({ value, stems }) => `${value.topic} ${stems.join()}`)
     .filter(({ stems }) => stems.length > 1 || !isInside(stems))
     .map(({ value, phrase }) => ({ ...value, phrase }));
 }

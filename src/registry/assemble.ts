@@ -1,4 +1,5 @@
-import { groupBy, unique } from '../base/collections';
+import { uniq } from 'es-toolkit';
+import { groupBy } from '../base/collections';
 import { isGlob, nameMatcher } from '../base/globs';
 import { quoted } from '../base/wording';
 import { type DocumentTerms, NO_TERMS } from '../text/termIndex';
@@ -163,12 +164,12 @@ function configurer(config: Config): (entry: Entry) => void {
       .concat(globRules.filter(({ fits }) => entry.kind !== 'agent' && fits(entry)).map(({ rule }) => rule));
     if (own.length === 0) return;
     const rule = own.reduceRight(mergeOver<SkillRule>);
-    entry.triggers = unique([...(rule.triggers ?? []), ...entry.triggers]);
-    entry.negativeTriggers = unique([...(rule.negative_triggers ?? []), ...entry.negativeTriggers]);
-    entry.examples = unique([...(rule.examples ?? []), ...entry.examples]);
-    entry.counterExamples = unique([...(rule.counter_examples ?? []), ...entry.counterExamples]);
-    entry.conflicts = unique([...(rule.conflicts ?? []), ...entry.conflicts]);
-    entry.tools = unique([...(rule.mcp_tools ?? []), ...entry.tools]);
+    entry.triggers = uniq([...(rule.triggers ?? []), ...entry.triggers]);
+    entry.negativeTriggers = uniq([...(rule.negative_triggers ?? []), ...entry.negativeTriggers]);
+    entry.examples = uniq([...(rule.examples ?? []), ...entry.examples]);
+    entry.counterExamples = uniq([...(rule.counter_examples ?? []), ...entry.counterExamples]);
+    entry.conflicts = uniq([...(rule.conflicts ?? []), ...entry.conflicts]);
+    entry.tools = uniq([...(rule.mcp_tools ?? []), ...entry.tools]);
     entry.declaredIntents = rule.intent_categories ?? entry.declaredIntents;
     entry.weight = rule.context_weight ?? entry.weight;
     entry.lifetime = rule.unload_after ?? entry.lifetime;

@@ -1,6 +1,7 @@
+import { once, uniqBy } from 'es-toolkit';
 import { findNodeAtLocation, parse, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { type Document, isMap, isNode, isScalar, Lexer, LineCounter, parseDocument, visit } from 'yaml';
-import { isRecord, lazy, uniqueBy } from '../base/collections';
+import { isRecord } from '../base/collections';
 import { LIMITS } from '../base/limits';
 import type { Finding } from './types';
 
@@ -76,7 +77,7 @@ export function readYaml(typed: string): DataDocument {
 export function readJson(typed: string): DataDocument {
   const source = tidied(typed);
   const lineAt = linesOf(source);
-  const tree = lazy(() => parseTree(source));
+  const tree = once(() => parseTree(source));
   const offsetOf = (keys: KeyPath): number => {
     const root = keys.length > 0 ? tree() : undefined;
     if (!root) return 0;
@@ -128,7 +129,7 @@ function structureProblemIn(document: Document): Problem | undefined {
   visit(document, {
     Map(_key, { items }) {
       const keys = items.map(({ key }) => key).filter((key) => isScalar(key));
-      const firsts = new Set(uniqueBy(keys, ({ value }) => value));
+      const firsts = new Set(uniqBy(keys, ({ value }) => value));
       const repeated = keys.find((key) => !firsts.has(key));
       if (repeated) problem = notYaml('this key is given twice', repeated.range?.[0]);
       return problem && visit.BREAK;
@@ -175,7 +176,7 @@ function failed(source: string, problem: Problem): DataDocument {
 }
 
 function linesOf(source: string): (offset: number) => number {
-  const lines = lazy(() => {
+  const lines = once(() => {
     const counter = new LineCounter();
     for (const { index } of source.matchAll(/^|(?<=\n)/g)) counter.addNewLine(index);
     return counter;

@@ -1,6 +1,6 @@
 import { type FSWatcher, statfsSync, watch } from 'node:fs';
 import { dirname } from 'node:path';
-import { unique } from '../base/collections';
+import { uniq } from 'es-toolkit';
 
 /** A network drive, or a folder that a virtual machine shares, tells of no change that is made elsewhere. */
 const LOCAL_FILE_SYSTEMS = Object.values({
@@ -24,7 +24,7 @@ export class FolderWatch {
     const made = new FolderWatch();
     const hear = (): void => void (made.hasHeard = true);
     try {
-      const parents = unique([...folders].map((folder) => dirname(folder)));
+      const parents = uniq([...folders].map((folder) => dirname(folder)));
       if (!parents.every((parent) => LOCAL_FILE_SYSTEMS.includes(statfsSync(parent).type))) return undefined;
       for (const folder of folders)
         made.watchers.push(watch(folder, { persistent: false }, hear).on('error', hear));

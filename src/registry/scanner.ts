@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { compareText, unique, uniqueBy } from '../base/collections';
+import { uniq, uniqBy } from 'es-toolkit';
+import { compareText } from '../base/collections';
 import { digestOf, realPathOf } from '../base/paths';
 import type { UserFolders } from '../base/userFolders';
 import { buildIndex } from '../text/termIndex';
@@ -39,7 +40,7 @@ export class Scanner {
     const { home } = options.folders;
     const realRoots = options.trusted ? options.roots.flatMap((root) => realPathOf(root) ?? []) : [];
     // The home folder may be open as a workspace. What it holds is still personal.
-    this.roots = unique(realRoots.map((root) => (root === realPathOf(home) ? home : root)));
+    this.roots = uniq(realRoots.map((root) => (root === realPathOf(home) ? home : root)));
     // The editor knows of more sources than the command line; with one cache each would evict the other's.
     const key = digestOf(JSON.stringify([this.roots, options.editor !== undefined]));
     this.cache = new EntryCache(join(options.folders.cache, 'index', key));
@@ -85,7 +86,7 @@ export class Scanner {
       configPlaces: placesOf(layers),
       docs,
       servers: found.servers,
-      diagnostics: uniqueBy(log.diagnostics, ({ path, line, message }) => `${path} ${line} ${message}`),
+      diagnostics: uniqBy(log.diagnostics, ({ path, line, message }) => `${path} ${line} ${message}`),
       notices: log.notices,
       stack: readStack(
         this.roots.filter((root) => root !== this.options.folders.home),
@@ -113,7 +114,7 @@ export class Scanner {
 
   private async readDocs(found: Discovery, log: ScanLog): Promise<ProjectDoc[]> {
     const docs: ProjectDoc[] = [];
-    for (const { name, realPath: path } of uniqueBy(found.docs, (doc) => doc.name)) {
+    for (const { name, realPath: path } of uniqBy(found.docs, (doc) => doc.name)) {
       const { facts, findings } = await this.cache.read(path, 'command');
       if (facts) docs.push({ name, path, tokens: facts.tokens });
       else log.report(path, ...findings);

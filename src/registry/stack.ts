@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { groupBy, unique } from '../base/collections';
+import { uniq } from 'es-toolkit';
+import { groupBy } from '../base/collections';
 import { quietly } from '../base/errors';
 import { readText } from '../base/files';
 import { technologiesOfFile, technologiesOfPackage, withFoundations } from '../lexicon/technologies';
@@ -36,7 +37,7 @@ export function readStack(roots: readonly string[], log: ScanLog): Stack {
 
 export function stackOf(files: readonly ProjectFile[]): Stack {
   const manifests = files.filter(({ name }) => dependencyReaderFor(name)).slice(0, MOST.manifests);
-  const packages = unique(
+  const packages = uniq(
     manifests.flatMap(({ name, read }) => quietly(() => dependencyReaderFor(name)!(read())) ?? []),
   );
   const counts = [
@@ -54,7 +55,7 @@ export function stackOf(files: readonly ProjectFile[]): Stack {
   ];
   return {
     technologies: withFoundations(technologies).sort(),
-    dependencies: unique(wordsOf(packages.join(' ')).map(({ stem }) => stem)).sort(),
+    dependencies: uniq(wordsOf(packages.join(' ')).map(({ stem }) => stem)).sort(),
   };
 }
 

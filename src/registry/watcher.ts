@@ -1,7 +1,7 @@
 import { type FSWatcher, watch } from 'chokidar';
 import type { Stats } from 'node:fs';
 import { basename, dirname, normalize } from 'node:path';
-import { unique } from '../base/collections';
+import { uniq } from 'es-toolkit';
 import { nearestExisting, selfAndAncestors, withLinksResolved } from '../base/paths';
 import { SKIPPED_FOLDERS } from './discovery/walk';
 import type { Registry } from './types';
@@ -25,7 +25,7 @@ export class RegistryWatcher {
 
   /** To be called after each scan, since any change can bring new paths to watch. */
   async follow({ searched, consulted }: Targets): Promise<void> {
-    const paths = unique([...searched, ...consulted].flatMap((path) => [path, withLinksResolved(path)]));
+    const paths = uniq([...searched, ...consulted].flatMap((path) => [path, withLinksResolved(path)]));
     // A path that does not exist yet is awaited from its nearest folder that does.
     const starts = outermost(paths.map((path) => nearestExisting(dirname(path))));
     const signature = JSON.stringify([paths, starts]);

@@ -1,4 +1,4 @@
-import { unique } from '../base/collections';
+import { uniq } from 'es-toolkit';
 import { clipped, counted } from '../base/wording';
 import { routedSkillsOf } from '../session/history';
 import type { Status } from '../session/status';
@@ -10,7 +10,7 @@ const LONGEST_NAME = 24;
 /** The state of things in a few words, with a short report behind them. */
 export function glanceOf({ catalog, loaded, lastTurn }: Status): { line: string; report: Report } {
   const namesOf = (skills: readonly { name: string }[]): string => {
-    const [first = '', ...rest] = unique(skills.map(({ name }) => name));
+    const [first = '', ...rest] = uniq(skills.map(({ name }) => name));
     return clipped(first, LONGEST_NAME) + (rest.length > 0 ? ` +${rest.length}` : '');
   };
   const routed = lastTurn ? routedSkillsOf(lastTurn) : [];

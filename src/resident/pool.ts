@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { getOrCreate, lazy, sumOf } from '../base/collections';
+import { once, sumBy } from 'es-toolkit';
+import { getOrCreate } from '../base/collections';
 import { realPathOf } from '../base/paths';
 import { Gatherer } from '../engine/gather';
 import { Router } from '../engine/router';
@@ -35,7 +36,7 @@ export class EnginePool implements Engines {
   async use<T>(need: Need, work: (engine: Engine) => Promise<T>): Promise<T> {
     const held = this.heldFor(need);
     const until = need.deadline - DECIDING_MS;
-    const catalog = lazy(() => held.catalog.current(need.caller?.files ?? [], until));
+    const catalog = once(() => held.catalog.current(need.caller?.files ?? [], until));
     const gatherer = new Gatherer(held.meaning.until(until, need.needsVectors), countAllTokens);
     // Pins, conversations and preferences are read for each job, since other processes change them.
     const store = new SessionStore(need.folders.state, need.roots);
@@ -51,7 +52,7 @@ export class EnginePool implements Engines {
   dropUnused(now = Date.now()): void {
     const latestFirst = [...this.held].sort(([, a], [, b]) => b.usedAt - a.usedAt);
     latestFirst.forEach(([key, { root, catalog, usedAt, jobs }], at) => {
-      const entries = sumOf(latestFirst.slice(0, at + 1), ([, each]) => each.catalog.size ?? 0);
+      const entries = sumBy(latestFirst.slice(0, at + 1), ([, each]) => each.catalog.size ?? 0);
       const isCrowdedOut = at >= MOST_HELD.workspaces || (at > 0 && entries > MOST_HELD.entries);
       const isUnused = now - usedAt > UNUSED_MS || !existsSync(root);
       if (jobs > 0 || catalog.progress || !(isCrowdedOut || isUnused)) return;

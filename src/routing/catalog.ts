@@ -1,4 +1,5 @@
-import { getOrCreate, lazy } from '../base/collections';
+import { once } from 'es-toolkit';
+import { getOrCreate } from '../base/collections';
 import { Refusal } from '../base/errors';
 import { didYouMean, oneLine, quoted } from '../base/wording';
 import type { Config } from '../registry/config/schema';
@@ -13,8 +14,8 @@ export class Catalog {
   /** Usable skills and commands, by name. */
   readonly skills: readonly Entry[];
   readonly agents: readonly Entry[];
-  private readonly skillAddresses = lazy(() => byAddress(this.skills));
-  private readonly agentAddresses = lazy(() => byAddress(this.agents));
+  private readonly skillAddresses = once(() => byAddress(this.skills));
+  private readonly agentAddresses = once(() => byAddress(this.agents));
   private readonly derived = new Map<unknown, unknown>();
 
   /** Benchmarks pass `models` that were fitted without the requests that they score. */

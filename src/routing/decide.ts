@@ -1,4 +1,4 @@
-import { sumOf, unique, uniqueBy } from '../base/collections';
+import { sumBy, uniq, uniqBy } from 'es-toolkit';
 import { allowanceOf } from './loading/budget';
 import type { Catalog } from './catalog';
 import {
@@ -33,11 +33,11 @@ export function decide(catalog: Catalog, input: RouteInput): Decision {
   const fixed = fixedClaims(catalog, memory);
   const { dispatched, selection, previous } = choose(catalog, input);
 
-  const roomForAgent = allowance.available - sumOf(fixed, ({ entry }) => entry.coreTokens);
+  const roomForAgent = allowance.available - sumBy(fixed, ({ entry }) => entry.coreTokens);
   const { dispatch, agent } = affordable(catalog, dispatched.dispatch, roomForAgent);
   const own = requestClaims(catalog, input, selection, previous);
   const preloads = claimsByName(catalog, agent?.preloads ?? [], 'agent', `preloaded by ${agent?.name}`, 2);
-  const supporting = uniqueBy(
+  const supporting = uniqBy(
     dispatched.skills.flatMap(({ name, confidence }) =>
       claimsByName(catalog, [name], 'route', 'supports the route', 1).map((claim) => ({
         ...claim,
@@ -83,7 +83,7 @@ export function decide(catalog: Catalog, input: RouteInput): Decision {
   const overruled = conflicts.filter(({ loser }) => named.includes(loser));
   return {
     action: asks ? 'ask' : forRequest.length > 0 ? 'load' : 'none',
-    skills: unique([...forRequest, ...fitted.claims]).map(toLoaded),
+    skills: uniq([...forRequest, ...fitted.claims]).map(toLoaded),
     candidates: selection.candidates,
     shortlist: selection.shortlist
       .filter((name) => !isLoaded(name) && !conflictsWithLoaded(name))

@@ -1,4 +1,5 @@
-import { compareText, getOrCreate, lazy, unique, uniqueBy } from '../base/collections';
+import { once, uniq, uniqBy } from 'es-toolkit';
+import { compareText, getOrCreate } from '../base/collections';
 import type { TermIndex } from '../text/termIndex';
 import {
   hasCutPrefix,
@@ -29,12 +30,12 @@ export interface MeasuredTool extends LiveTool {
 export class Toolbox {
   readonly tools: readonly MeasuredTool[];
   /** Its documents are `tools`, in the same order. */
-  readonly index: () => TermIndex = lazy(() => indexTools(this.tools));
+  readonly index: () => TermIndex = once(() => indexTools(this.tools));
   private readonly byName: Map<string, MeasuredTool>;
   private readonly keys = new Map<LiveTool, string[]>();
 
   constructor(tools: readonly MeasuredTool[]) {
-    this.tools = uniqueBy(tools, ({ name }) => name).sort((a, b) => compareText(a.name, b.name));
+    this.tools = uniqBy(tools, ({ name }) => name).sort((a, b) => compareText(a.name, b.name));
     this.byName = new Map(this.tools.map((tool) => [tool.name, tool]));
   }
 
@@ -52,7 +53,7 @@ export class Toolbox {
         serverOf(bare, prefixes) === undefined && hasCutPrefix(bare)
           ? keyOf(bare).slice(SERVER_PREFIX_LENGTH + 1)
           : bare;
-      return unique([tool.name, ...prefixes.map((prefix) => `${prefix}_${own}`)].map(keyOf));
+      return uniq([tool.name, ...prefixes.map((prefix) => `${prefix}_${own}`)].map(keyOf));
     });
   }
 }

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { sumOf } from '../base/collections';
+import { sumBy } from 'es-toolkit';
 import { messageOf, Refusal } from '../base/errors';
 import { writeAtomically } from '../base/files';
 import { isInstalled, isIntact, MODEL, MODEL_FILES, type ModelFile, modelStamp } from './model';
 
-export const MODEL_BYTES = sumOf(MODEL_FILES, ({ bytes }) => bytes);
+export const MODEL_BYTES = sumBy(MODEL_FILES, ({ bytes }) => bytes);
 
 const TOO_MANY_REQUESTS = 429;
 const RETRIES = 2;

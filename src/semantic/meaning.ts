@@ -1,4 +1,4 @@
-import { unique } from '../base/collections';
+import { uniq } from 'es-toolkit';
 import { MODEL, modelStamp } from './model';
 import { type EmbedderFolders, EmbedderThread } from './thread';
 import { VectorCache } from './vectorCache';
@@ -122,7 +122,7 @@ export class Meaning {
       );
       if (missing.length === missingBefore) this.vectors.set(list, found);
     }
-    return unique(missing);
+    return uniq(missing);
   }
 
   private async embed(run: Run, text: string, mostTokens: number): Promise<Float32Array> {

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { sumBy } from 'es-toolkit';
 import * as z from 'zod';
 import { readCacheFile, writeCacheFile } from '../base/cacheFile';
-import { sumOf } from '../base/collections';
 import { quietly } from '../base/errors';
 import { digestOf } from '../base/paths';
 import { MODEL } from './model';
@@ -76,7 +76,7 @@ export class VectorCache {
 
   save(): void {
     this.load();
-    const added = sumOf([...this.additions.values()], (count) => count) + this.unsaved.size;
+    const added = sumBy([...this.additions.values()], (count) => count) + this.unsaved.size;
     if (this.additions.size < MOST_ADDED.files && added < this.vectors.size * MOST_ADDED.share) {
       const path = join(this.additionsFolder, randomUUID());
       this.write(path, [...this.unsaved]);

@@ -1,4 +1,5 @@
-import { compareText, groupBy, unique } from '../base/collections';
+import { uniq } from 'es-toolkit';
+import { compareText, groupBy } from '../base/collections';
 import { type PastTurn, routedSkillsOf } from './history';
 
 const CONFIDENCE_BANDS = [
@@ -29,7 +30,7 @@ export function metricsOf(turns: readonly PastTurn[]): Metrics {
     const confidence = routedSkillsOf(turn).find(({ cause }) => cause === 'matched')?.confidence;
     return confidence === undefined ? undefined : CONFIDENCE_BANDS.find(({ from }) => confidence >= from);
   });
-  const labels = unique(turns.flatMap(routesOf));
+  const labels = uniq(turns.flatMap(routesOf));
   return {
     overall: scoreOf('All requests', turns),
     activated: turns.filter((turn) => routesOf(turn).length > 0).length,

@@ -1,4 +1,4 @@
-import { sumOf } from '../base/collections';
+import { sumBy } from 'es-toolkit';
 import { type Allowance, allowanceOf } from '../routing/loading/budget';
 import type { Catalog } from '../routing/catalog';
 import { fixedClaims, mergeClaims, renewedClaims, toLoaded } from '../routing/loading/claims';
@@ -42,7 +42,7 @@ export function statusOf(
     catalog,
     conversation,
     loaded,
-    loadedTokens: sumOf(loaded, ({ tokens }) => tokens),
+    loadedTokens: sumBy(loaded, ({ tokens }) => tokens),
     allowance,
     lastTurn,
     turns,

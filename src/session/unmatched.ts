@@ -1,4 +1,5 @@
-import { compareText, groupBy, uniqueBy } from '../base/collections';
+import { uniqBy } from 'es-toolkit';
+import { compareText, groupBy } from '../base/collections';
 import type { Catalog } from '../routing/catalog';
 import { declarationsIn } from '../routing/ranking/declared';
 import { skillCorpus } from '../routing/ranking/entries';
@@ -35,7 +36,7 @@ export function unmatchedTopics(catalog: Catalog, turns: readonly TurnRecord[]):
   };
   const unmatched = turns.slice(-RECENT_TURNS).filter(wentUnmatched).filter(isStillUnmatched);
   const uses = unmatched.flatMap((turn) =>
-    uniqueBy(wordsOf(turn.request), ({ stem }) => stem)
+    uniqBy(wordsOf(turn.request), ({ stem }) => stem)
       .filter(({ everyday }) => !everyday)
       .map((word) => ({ word, turn })),
   );

@@ -1,4 +1,5 @@
-import { getOrCreate, lazy } from '../base/collections';
+import { once } from 'es-toolkit';
+import { getOrCreate } from '../base/collections';
 import { phraseList } from './wordLists';
 import { phraseOf } from './words';
 
@@ -50,7 +51,7 @@ export class PhraseSet<T> {
 
 /** For a table of comma-separated phrases. It is stemmed on first use, which many commands never make. */
 export function lazyPhraseSet<K extends string>(table: Readonly<Record<K, string>>): () => PhraseSet<K> {
-  return lazy(() => new PhraseSet((Object.keys(table) as K[]).map((key) => [key, phraseList(table[key])])));
+  return once(() => new PhraseSet((Object.keys(table) as K[]).map((key) => [key, phraseList(table[key])])));
 }
 
 function isSameWord(wanted: string, found: string | undefined): boolean {

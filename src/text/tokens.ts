@@ -1,4 +1,4 @@
-import { sumOf } from '../base/collections';
+import { sumBy } from 'es-toolkit';
 
 export type TokenCounter = (text: string) => number;
 
@@ -10,7 +10,7 @@ const STRETCH = /.{1,500}(?:$|(?<=\S)(?= ))|.{1,500}/gs;
 export async function loadTokenCounter(): Promise<TokenCounter> {
   const { countTokens } = await import('gpt-tokenizer/encoding/cl100k_base');
   const asPlainText = { disallowedSpecial: new Set<string>() };
-  return (text) => sumOf(text.match(STRETCH) ?? [], (stretch) => countTokens(stretch, asPlainText));
+  return (text) => sumBy(text.match(STRETCH) ?? [], (stretch) => countTokens(stretch, asPlainText));
 }
 
 export async function countAllTokens(texts: readonly string[]): Promise<number[]> {

@@ -1,4 +1,4 @@
-import { sumOf } from '../base/collections';
+import { sumBy } from 'es-toolkit';
 import { figure } from '../base/wording';
 import { type CountTokens, schemaTextOf } from '../engine/gather';
 import type { Message, TextPart, ToolSpec } from './model';
@@ -52,7 +52,7 @@ export class Transcript {
       this.shorten(part, this.tokensOf(part.text) - largestResult);
     excess = await this.excess(schemas);
     while (this.history.length > 0 && (excess > 0 || this.history[0]?.role === 'assistant')) {
-      excess -= sumOf(this.history.splice(0, 1), (message) => this.sizeOf(message));
+      excess -= sumBy(this.history.splice(0, 1), (message) => this.sizeOf(message));
       this.trimmed.messages++;
     }
     while (excess > 0) {
@@ -72,8 +72,8 @@ export class Transcript {
     const uncounted = all.filter((text) => !this.counts.has(text));
     (await this.countTokens(uncounted)).forEach((count, at) => this.counts.set(uncounted[at] ?? '', count));
     return (
-      sumOf(schemas, (text) => this.tokensOf(text)) +
-      sumOf(this.messages(), (message) => this.sizeOf(message)) -
+      sumBy(schemas, (text) => this.tokensOf(text)) +
+      sumBy(this.messages(), (message) => this.sizeOf(message)) -
       this.limit
     );
   }
@@ -83,7 +83,7 @@ export class Transcript {
       .flatMap((part) => (part.type === 'result' ? part.content : [part]))
       .filter(({ type }) => type === 'opaque');
     return (
-      sumOf(parts.flatMap(stringsIn), (text) => this.tokensOf(text) + TOKENS_PER_PART) +
+      sumBy(parts.flatMap(stringsIn), (text) => this.tokensOf(text) + TOKENS_PER_PART) +
       opaque.length * OPAQUE_TOKENS
     );
   }

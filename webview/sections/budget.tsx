@@ -1,5 +1,5 @@
+import { sumBy, uniq } from 'es-toolkit';
 import type { JSX } from 'preact';
-import { sumOf, unique } from '../../src/base/collections';
 import { figure } from '../../src/base/wording';
 import type { BudgetView, Message } from '../../src/vscode/sidebar/protocol';
 import { run } from '../host';
@@ -15,7 +15,7 @@ export function Budget({
   const reserves = stillLoaded.segments.filter(({ kind }) => kind === 'reserve');
   const reserved = reserves.map(({ label, tokens }) => `${label} ${figure(tokens)}`).join(', ');
   const all = [...stillLoaded.segments, ...(lastTurn?.segments ?? [])];
-  const skills = unique(all.filter(({ kind }) => kind === 'skill').map(({ label }) => label));
+  const skills = uniq(all.filter(({ kind }) => kind === 'skill').map(({ label }) => label));
   return (
     <Pane title="Budget" note={`${figure(stillLoaded.available - stillLoaded.used)} tokens free`}>
       <div class="inset">
@@ -24,7 +24,7 @@ export function Budget({
         <div class="legend">
           <span class="swatch" data-colour="reserve" />
           <span class="name">Reserved</span>
-          <span class="figure">{figure(sumOf(reserves, ({ tokens }) => tokens))}</span>
+          <span class="figure">{figure(sumBy(reserves, ({ tokens }) => tokens))}</span>
         </div>
         <p class="detail hanging">
           Of a window of {figure(stillLoaded.window)}: {reserved}

@@ -1,6 +1,6 @@
+import { once } from 'es-toolkit';
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { lazy } from '../../src/base/collections';
 import { counted, quoted } from '../../src/base/wording';
 import type { Message, TurnView } from '../../src/vscode/sidebar/protocol';
 import { Button } from '../controls';
@@ -8,8 +8,8 @@ import { run, send } from '../host';
 import { Action, More, Pane, Sections } from '../parts';
 
 // The first date format loads the locale's data, which would hold up the first paint.
-const timeFormat = lazy(() => new Intl.DateTimeFormat(undefined, { timeStyle: 'short' }));
-const dayFormat = lazy(() => new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short' }));
+const timeFormat = once(() => new Intl.DateTimeFormat(undefined, { timeStyle: 'short' }));
+const dayFormat = once(() => new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short' }));
 
 interface Props {
   activity: Message<'activity'>;

@@ -1,6 +1,7 @@
+import { uniq } from 'es-toolkit';
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { compareText, groupBy, unique } from '../../src/base/collections';
+import { compareText, groupBy } from '../../src/base/collections';
 import { counted, figure } from '../../src/base/wording';
 import { ENTRY_STATES } from '../../src/report/entryStates';
 import type { Message } from '../../src/vscode/sidebar/protocol';
@@ -132,6 +133,6 @@ function prepare({ entries, problems }: Props['registry']): {
   return {
     listed,
     loose: problems.filter(({ path }) => !paths.has(path)),
-    sources: unique(entries.map(({ source }) => source)),
+    sources: uniq(entries.map(({ source }) => source)),
   };
 }

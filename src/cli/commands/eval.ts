@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { getOrCreate, unique } from '../../base/collections';
+import { uniq } from 'es-toolkit';
+import { getOrCreate } from '../../base/collections';
 import { Refusal, whyUnreadable } from '../../base/errors';
 import { readText } from '../../base/files';
 import { LIMITS } from '../../base/limits';
@@ -44,7 +45,7 @@ export function evaluate(path: string, options: EvalOptions): Promise<void> {
     const kind = written.flatMap(labelsOf).some((name) => toolNames.includes(name)) ? 'tools' : 'skills';
     const prompts = kind === 'tools' ? written : withSkillNames(written, catalog);
     const known = kind === 'tools' ? toolNames : catalog.skills.map(({ name }) => name);
-    for (const name of unique(prompts.flatMap(labelsOf)).filter((label) => !known.includes(label)))
+    for (const name of uniq(prompts.flatMap(labelsOf)).filter((label) => !known.includes(label)))
       say(`${quoted(name)} is not among the ${kind}.${didYouMean(name, known)}`);
 
     const routers = new Map<Stack, Router>();
@@ -94,7 +95,7 @@ function readProjects(
   promptsPath: string,
 ): Map<string, Stack> {
   const path = named ?? join(dirname(promptsPath), 'projects.json');
-  const wanted = unique(prompts.flatMap(({ project }) => project ?? []));
+  const wanted = uniq(prompts.flatMap(({ project }) => project ?? []));
   let projects = new Map<string, Stack>();
   try {
     if (named !== undefined || (wanted.length > 0 && existsSync(path)))

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { uniq } from 'es-toolkit';
 import * as z from 'zod';
-import { unique } from '../../base/collections';
 import { quietly } from '../../base/errors';
 import type { UserFolders } from '../../base/userFolders';
 import { keyOf } from '../../text/toolNames';
@@ -70,7 +70,7 @@ export const copilot: Adapter = {
   },
   listingSettings({ root, folders }, skills) {
     const isInReach = (scope: string): boolean => (scope === 'workspace') === (root !== undefined);
-    const disabledSkills = unique(
+    const disabledSkills = uniq(
       skills.filter(({ kind, scope }) => kind === 'skill' && isInReach(scope)).map(({ name }) => name),
     );
     const path =

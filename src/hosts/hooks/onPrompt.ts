@@ -1,4 +1,4 @@
-import { sumOf, unique } from '../../base/collections';
+import { sumBy, uniq } from 'es-toolkit';
 import { digestOf } from '../../base/paths';
 import { listed } from '../../base/wording';
 import type { Router } from '../../engine/router';
@@ -57,7 +57,7 @@ export async function onPrompt(event: PromptEvent, parts: Parts): Promise<Additi
     held: withHeld(held, briefing.added),
     fetched: signals.followUp ? before.fetched : [],
     gate: gateOf(turn, loaded, adapter),
-    reached: unique([...loaded.map(({ path }) => path), ...(before.reached ?? [])]).slice(0, MOST_REACHED),
+    reached: uniq([...loaded.map(({ path }) => path), ...(before.reached ?? [])]).slice(0, MOST_REACHED),
   });
   const { notices } = turn.end('routed').decision;
   return {
@@ -80,7 +80,7 @@ async function callsIn(
     entry === called
       ? Boolean(command?.isRunByHost)
       : entry.kind === 'skill' && adapter.name in entry.hostNames;
-  const all = unique([...(called ? [called] : []), ...mentioned]);
+  const all = uniq([...(called ? [called] : []), ...mentioned]);
   return {
     byHost: all.filter(isHosts),
     byRouter: all.filter((entry) => !isHosts(entry) && entry.userInvocable && catalog.skills.includes(entry)),
@@ -109,8 +109,8 @@ function noteCall(entry: Entry, { text, command }: PromptEvent, { ledger }: Part
   };
   ledger.writeOrDrop({
     held: withHeld(held, [given]),
-    fetched: unique([...fetched, entry.name.toLowerCase()]),
-    gate: gate && { ...gate, open: unique([...gate.open, ...entry.tools]) },
+    fetched: uniq([...fetched, entry.name.toLowerCase()]),
+    gate: gate && { ...gate, open: uniq([...gate.open, ...entry.tools]) },
   });
 }
 
@@ -127,7 +127,7 @@ function asDelivered(decision: Decision, { reduced }: Briefing, agentTokens: num
     ),
     budget: {
       ...budget,
-      used: budget.used - agentTokens - sumOf(reduced, ({ saved }) => saved),
+      used: budget.used - agentTokens - sumBy(reduced, ({ saved }) => saved),
       dispatchTokens: budget.dispatchTokens - agentTokens,
       steps: [...budget.steps, ...reduced],
     },
@@ -150,8 +150,8 @@ function gateOf(
   const mayLoad = (entry: Entry): boolean =>
     !entry.manualOnly && !fixed.some((other) => conflictBetween(catalog, other, entry));
   return {
-    servers: unique(catalog.registry.servers.map(({ name }) => name)),
-    open: unique([
+    servers: uniq(catalog.registry.servers.map(({ name }) => name)),
+    open: uniq([
       ...always,
       ...loaded.flatMap(({ tools }) => tools),
       ...(agent?.tools ?? []),
@@ -160,7 +160,7 @@ function gateOf(
     owners: catalog.skills
       .filter((entry) => entry.tools.some(mayBeMcp) && mayLoad(entry))
       .map((entry) => ({
-        addresses: unique([...addressesOf(entry), nameIn(adapter, entry).toLowerCase()]),
+        addresses: uniq([...addressesOf(entry), nameIn(adapter, entry).toLowerCase()]),
         tools: entry.tools.filter(mayBeMcp),
       })),
   };

@@ -1,5 +1,5 @@
+import { uniq } from 'es-toolkit';
 import * as z from 'zod';
-import { unique } from '../../base/collections';
 import { digestOf } from '../../base/paths';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
 import type { ToolEvent } from './events';
@@ -41,7 +41,7 @@ async function noteLoad(event: ToolEvent, ledger: Ledger): Promise<void> {
   const load = loadIn(event);
   if (!load) return;
   const name = load.name.trim().toLowerCase();
-  if (!event.hasRun) await ledger.change(({ fetched }) => ({ fetched: unique([...fetched, name]) }));
+  if (!event.hasRun) await ledger.change(({ fetched }) => ({ fetched: uniq([...fetched, name]) }));
   else if (!event.isSubagent)
     await ledger.change(({ held }) => ({
       held: withHeld(held, [

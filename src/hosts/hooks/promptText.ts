@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { unique } from '../../base/collections';
+import { uniq } from 'es-toolkit';
 import { LIMITS } from '../../base/limits';
 import { resolveTyped, withLinksResolved } from '../../base/paths';
 
@@ -17,10 +17,10 @@ export function commandIn(prompt: string): string | undefined {
 /** The paths that a prompt names, from each of the folders that they may be meant from. They need not exist yet. */
 export function filesNamedIn(prompt: string, bases: readonly string[], home: string): string[] {
   const words = prompt.slice(0, LIMITS.requestCharacters).match(WORD) ?? [];
-  const paths = unique(words.map((word) => word.replace(/^@|\.+$/g, '')))
+  const paths = uniq(words.map((word) => word.replace(/^@|\.+$/g, '')))
     .filter((word) => word.length <= LONGEST_PATH && /[./\\]/.test(word) && !/^[/\\]{2}/.test(word))
     .slice(0, MOST_FILES);
-  return unique(
+  return uniq(
     paths.flatMap((path) => bases.map((base) => withLinksResolved(resolveTyped(path, base, home)))),
   );
 }

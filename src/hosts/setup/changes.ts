@@ -2,8 +2,9 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { uniq } from 'es-toolkit';
 import * as z from 'zod';
-import { isRecord, unique } from '../../base/collections';
+import { isRecord } from '../../base/collections';
 import { messageOf, quietly, Refusal } from '../../base/errors';
 import { readTextIfPresent, writeAtomically } from '../../base/files';
 import { LIMITS } from '../../base/limits';
@@ -94,7 +95,7 @@ export function withRecognised(
 /** Writes nothing. One file that cannot be read refuses the whole plan. */
 export function planChanges(wishes: Wishes, receipts: readonly Receipt[]): Change[] {
   const owned = receipts.filter(({ patches }) => Object.keys(patches).some((owner) => owner in wishes));
-  const paths = unique([...Object.values(wishes).flatMap(Object.keys), ...owned.map(({ path }) => path)]);
+  const paths = uniq([...Object.values(wishes).flatMap(Object.keys), ...owned.map(({ path }) => path)]);
   return paths.map((path) => {
     try {
       return changeOf(path, wishes, receipts);

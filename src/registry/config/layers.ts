@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { isRecord, unique, uniqueBy } from '../../base/collections';
+import { uniq, uniqBy } from 'es-toolkit';
+import { isRecord } from '../../base/collections';
 import { messageOf, quietly } from '../../base/errors';
 import { readTextIfPresent, writeAtomically } from '../../base/files';
 import { digestOf } from '../../base/paths';
@@ -38,13 +39,13 @@ export function configPathIn(folder: string): string {
 
 /** Reads every config file, the one that wins first. */
 export function readLayers(roots: readonly string[], folders: UserFolders, log: ScanLog): ConfigLayer[] {
-  const bases = unique([...roots, folders.home]);
+  const bases = uniq([...roots, folders.home]);
   for (const base of bases) noteBothSpellings(base, log);
   const files = [
     ...bases.map((base) => ({ base, path: configPathIn(base), parse: parseConfig })),
     ...bases.flatMap((base) => OLDER_FILES.map(([name, parse]) => ({ base, path: join(base, name), parse }))),
   ];
-  return uniqueBy(files, ({ path }) => path).flatMap(({ base, path, parse }): ConfigLayer[] => {
+  return uniqBy(files, ({ path }) => path).flatMap(({ base, path, parse }): ConfigLayer[] => {
     const lastGoodPath = join(folders.state, 'last-good-config', 'v1', digestOf(path));
     const { settings, lineOf } = readOrRecall(path, lastGoodPath, parse, log);
     return settings
@@ -75,9 +76,9 @@ export function placesOf(layers: readonly ConfigLayer[]): Registry['configPlaces
 }
 
 export function mergeOver<T>(lower: T, higher: unknown): T {
-  if (Array.isArray(lower) && Array.isArray(higher)) return unique<unknown>([higher, lower].flat()) as T;
+  if (Array.isArray(lower) && Array.isArray(higher)) return uniq<unknown>([higher, lower].flat()) as T;
   if (!isRecord(lower) || !isRecord(higher)) return (higher === undefined ? lower : higher) as T;
-  const keys = unique([...Object.keys(lower), ...Object.keys(higher)]);
+  const keys = uniq([...Object.keys(lower), ...Object.keys(higher)]);
   const merged = (key: string): unknown => mergeOver(ownValue(lower, key), ownValue(higher, key));
   return Object.fromEntries(keys.map((key) => [key, merged(key)])) as T;
 }

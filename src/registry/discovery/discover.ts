@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { groupBy, unique, uniqueBy } from '../../base/collections';
+import { uniq, uniqBy } from 'es-toolkit';
+import { groupBy } from '../../base/collections';
 import { nameMatcher } from '../../base/globs';
 import { LIMITS } from '../../base/limits';
 import { isInside, realPathOf, resolveTyped, withLinksResolved } from '../../base/paths';
@@ -115,7 +116,7 @@ export function discover(
     files,
     docs: named.docs,
     searched: [...new Set(locations.map(({ path }) => path))],
-    servers: uniqueBy(servers, ({ name, plugin }) => `${plugin}/${name}`),
+    servers: uniqBy(servers, ({ name, plugin }) => `${plugin}/${name}`),
     pluginNames: survey.plugins.map(({ name }) => name),
     switches: survey.switches,
   };
@@ -128,7 +129,7 @@ function inOrderOfPrecedence(locations: readonly Location[], caller?: Caller): L
   if (!rules) return byScope;
   const { name, rankOf = () => 0 } = rules;
   const own = byScope.filter(({ hosts }) => hosts?.includes(name)).sort((a, b) => rankOf(a) - rankOf(b));
-  return unique([...own, ...byScope]);
+  return uniq([...own, ...byScope]);
 }
 
 /** Hosts write a plugin as `name@marketplace`. */

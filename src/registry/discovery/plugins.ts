@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { uniq } from 'es-toolkit';
 import * as z from 'zod';
-import { unique } from '../../base/collections';
 import { quietly } from '../../base/errors';
 import { isInside, resolveTyped } from '../../base/paths';
 import { oneLine, quoted } from '../../base/wording';
@@ -114,7 +114,7 @@ function listingOf(
   folders: readonly string[],
   log: ScanLog,
 ): z.infer<typeof listingSchema> | undefined {
-  return unique(folders)
+  return uniq(folders)
     .flatMap((folder) => MARKETPLACE_FILES.map((file) => join(folder, file)))
     .filter(existsSync)
     .flatMap((path) => log.readHostFile(path, marketplaceSchema)?.plugins ?? [])

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { once } from 'es-toolkit';
 import * as z from 'zod';
 import { keepNewest, newestFirst, readCacheFile, writeCacheFile } from '../../base/cacheFile';
-import { lazy } from '../../base/collections';
 import { messageOf } from '../../base/errors';
 import { readText } from '../../base/files';
 import { NO_TERMS } from '../../text/termIndex';
@@ -52,7 +52,7 @@ export class EntryCache {
   private unsaved = 0;
   private hasScanned = false;
   private nextCheckpoint?: number;
-  private readonly tokenCounter = lazy(loadTokenCounter);
+  private readonly tokenCounter = once(loadTokenCounter);
 
   constructor(private readonly path: string) {
     let file = readCacheFile(path, headerSchema);

@@ -1,7 +1,8 @@
 import { basename, dirname } from 'node:path';
+import { sumBy, uniq } from 'es-toolkit';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import * as z from 'zod';
-import { getOrCreate, isRecord, sumOf, unique } from '../../base/collections';
+import { getOrCreate, isRecord } from '../../base/collections';
 import { clipped, figure, oneLine, quoted } from '../../base/wording';
 import { INTENTS } from '../../lexicon/intents';
 import { purposeOf } from '../../lexicon/purpose';
@@ -120,7 +121,7 @@ export function parseEntry(
     declaredIntents: fields.intent_categories ?? [],
     conflicts: fields.conflicts ?? [],
     paths: fields.paths ?? [],
-    tools: unique([fields.mcp_tools, fields['allowed-tools'], fields.tools].flatMap((tools) => tools ?? [])),
+    tools: uniq([fields.mcp_tools, fields['allowed-tools'], fields.tools].flatMap((tools) => tools ?? [])),
     mentions: mentionsIn(body),
     manualOnly: fields['disable-model-invocation'] ?? false,
     needsHost: kind !== 'agent' && needsHost(file),
@@ -165,7 +166,7 @@ function usableFields({ fields = {}, findings, lineOf }: FrontMatter): z.infer<t
 /** Counting is most of a scan's time, and level 1 repeats whole sections, so each is counted once. */
 function bySection(count: TokenCounter): TokenCounter {
   const counts = new Map<string, number>();
-  return (text) => sumOf(text.split(/^(?=#)/m), (part) => getOrCreate(counts, part, () => count(part)));
+  return (text) => sumBy(text.split(/^(?=#)/m), (part) => getOrCreate(counts, part, () => count(part)));
 }
 
 function nameFromPath(path: string): string {
@@ -185,5 +186,5 @@ function tagsOf(fields: Record<string, unknown> = {}): string[] {
 function mentionsIn(body: string): string[] {
   const prefixed = body.match(/\bmcp_[\w-]{3,80}/g) ?? [];
   const inCode = body.match(/(?<=`)(?:[a-z][\w-]{0,30}[/:])?[a-z]{2,30}(?:_[a-z]{1,30}){1,6}(?=[`(])/g) ?? [];
-  return unique([...prefixed, ...inCode]).slice(0, MOST_MENTIONS);
+  return uniq([...prefixed, ...inCode]).slice(0, MOST_MENTIONS);
 }

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
+import { uniq } from 'es-toolkit';
 import * as z from 'zod';
-import { isRecord, unique } from '../../base/collections';
+import { isRecord } from '../../base/collections';
 import { nameMatcher, pathMatcher } from '../../base/globs';
 import { isInside, realPathOf, resolveTyped, selfAndAncestors, withForwardSlashes } from '../../base/paths';
 import { mainCheckoutOf } from '../../base/repository';
@@ -73,7 +74,7 @@ function foldersUnder(base: string): FoldersByKind {
 
 /** The one that wins first. A worktree has the local settings of its main checkout. */
 function settingsPaths({ roots, folders }: Surroundings): string[] {
-  return unique([
+  return uniq([
     join(folders.claudeManaged, 'managed-settings.json'),
     ...roots
       .flatMap((root) => mainCheckoutOf(root) ?? [])
@@ -104,7 +105,7 @@ function nestedLocations({ roots, folders, log, files = [] }: Surroundings): Loc
       .split(sep)
       .some((name) => SKIPPED_FOLDERS.has(name));
   const reachedBy = (inPlay: readonly string[]): string[] =>
-    unique(inPlay.flatMap(selfAndAncestors)).filter(
+    uniq(inPlay.flatMap(selfAndAncestors)).filter(
       (folder) => isBelowStart(folder) && existsSync(skillsOf(folder)),
     );
   return log.askOf(files, reachedBy).map((folder) => ({

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { compareText, groupBy, unique, uniqueBy } from '../../base/collections';
+import { uniq, uniqBy } from 'es-toolkit';
+import { compareText, groupBy } from '../../base/collections';
 import type { UserFolders } from '../../base/userFolders';
 import { KINDS, type Location } from '../discovery/locations';
 import { type Plugin, type PluginInstall, readPlugin } from '../discovery/plugins';
@@ -58,8 +59,8 @@ export function surveyHosts(
     .concat(editorPlugins.flatMap((install) => readPlugin(install, log) ?? []));
   return {
     locations: settings.flatMap(({ host, locations }) => readBy(host, locations)),
-    plugins: uniqueBy(plugins, ({ name }) => name).sort((a, b) => compareText(a.name, b.name)),
-    serverNames: unique(settings.flatMap(({ serverNames }) => serverNames)),
+    plugins: uniqBy(plugins, ({ name }) => name).sort((a, b) => compareText(a.name, b.name)),
+    serverNames: uniq(settings.flatMap(({ serverNames }) => serverNames)),
     switches: settings.flatMap(({ host, switches }) => switches.map((each) => ({ ...each, host }))),
   };
 }

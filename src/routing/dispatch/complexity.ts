@@ -1,4 +1,4 @@
-import { unique } from '../../base/collections';
+import { uniq } from 'es-toolkit';
 import { chanceOf, ROUTINE, TALK } from '../../lexicon/activities';
 import { TOPICS } from '../../lexicon/topics';
 import type { Complexity, Config } from '../../registry/config/schema';
@@ -33,15 +33,15 @@ function domainsOf(reading: Reading, routes: readonly Ranked<Route>[]): string[]
   const isFree = ({ phrase }: { phrase: string }): boolean =>
     !phraseOf(phrase).some((stem) => claimed.has(stem));
   const { activities, clauses, topics, features } = reading;
-  const isRoutine = chanceOf(activities, unique([...ROUTINE, ...TALK, 'debug'])) >= REQUEST.likely;
+  const isRoutine = chanceOf(activities, uniq([...ROUTINE, ...TALK, 'debug'])) >= REQUEST.likely;
   // In a list of things to do, even an everyday word such as "tables" stands for its field.
   const isList = !isRoutine && clauses >= DISPATCH.listFrom;
   const named = topics
     .filter((hit) => (isList || !hit.isHint) && isFree(hit))
     .flatMap(({ topic }) => TOPICS[topic].domain ?? []);
-  const domains = unique([...own.map(({ item }) => item.name), ...named]);
+  const domains = uniq([...own.map(({ item }) => item.name), ...named]);
   if (isList || (activities.build ?? 0) >= DISPATCH.leastActivity)
-    return unique([...domains, ...features.filter(isFree).flatMap(({ value }) => value)]);
+    return uniq([...domains, ...features.filter(isFree).flatMap(({ value }) => value)]);
   // A job that builds nothing has its kind and its subject. Any other field only says where it is.
   return domains.slice(0, DISPATCH.domainsPerJob * Math.max(1, reading.parts.length));
 }

@@ -1,4 +1,4 @@
-import { unique } from '../../base/collections';
+import { uniq } from 'es-toolkit';
 import { type Topic, TOPICS } from '../../lexicon/topics';
 import type { Entry } from '../../registry/types';
 import type { Catalog } from '../catalog';
@@ -33,15 +33,15 @@ export function suppliesOf(catalog: Catalog, matches: readonly Match[], handover
   const servers = catalog.registry.servers.filter(
     ({ plugin }) => plugin && primaryPlugins.includes(pluginName(plugin)),
   );
-  const docs = unique(rules.flatMap((rule) => rule.docs ?? []));
+  const docs = uniq(rules.flatMap((rule) => rule.docs ?? []));
   return {
     skills: kept.flatMap(({ route, confidence }) =>
       (route.rule?.skills ?? []).filter((name) => catalog.skill(name)).map((name) => ({ name, confidence })),
     ),
-    plugins: unique(rules.flatMap((rule) => rule.plugins ?? []).map(pluginName)),
-    tools: unique([...(primary?.tools ?? []), ...servers.map(({ name }) => `${name}/*`)]),
+    plugins: uniq(rules.flatMap((rule) => rule.plugins ?? []).map(pluginName)),
+    tools: uniq([...(primary?.tools ?? []), ...servers.map(({ name }) => `${name}/*`)]),
     docs: docs.filter((path) => catalog.registry.docs.some(({ name }) => name === path)),
-    notes: unique(rules.flatMap((rule) => rule.notes ?? [])),
+    notes: uniq(rules.flatMap((rule) => rule.notes ?? [])),
   };
 }
 
@@ -61,9 +61,9 @@ export function suggest(
     ...topics.map((topic) => crew.agentFor([topic])),
   ];
   const namesOf = (agents: (Entry | undefined)[]): string[] =>
-    unique(agents.flatMap((each) => (each && each.name !== agent ? each.name : [])));
+    uniq(agents.flatMap((each) => (each && each.name !== agent ? each.name : [])));
   const wanted = namesOf([offered, ...optional]);
-  const all = unique([...wanted, ...namesOf(others)]);
+  const all = uniq([...wanted, ...namesOf(others)]);
   // The orchestrator plans with all of them.
   return orchestrate ? all : all.slice(0, Math.max(wanted.length, DISPATCH.mostSuggested));
 }

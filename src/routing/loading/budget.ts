@@ -1,4 +1,4 @@
-import { sumOf } from '../../base/collections';
+import { sumBy } from 'es-toolkit';
 import type { Config } from '../../registry/config/schema';
 import { type Claim, tokensOf } from './claims';
 import type { Budget } from '../decision';
@@ -30,7 +30,7 @@ export function fitClaims(
   room: number,
   toolTokensOf: (claims: readonly Claim[]) => number,
 ): { fitted: Claim[]; steps: Budget['steps'] } {
-  const costOf = (loaded: readonly Claim[]): number => sumOf(loaded, tokensOf) + toolTokensOf(loaded);
+  const costOf = (loaded: readonly Claim[]): number => sumBy(loaded, tokensOf) + toolTokensOf(loaded);
   let fitted = [...claims];
   const steps: Budget['steps'] = [];
   const take = (step: Budget['steps'][number]['step'], targets: readonly Claim[]): void => {

@@ -1,4 +1,4 @@
-import { uniqueBy } from '../../base/collections';
+import { uniqBy } from 'es-toolkit';
 import type { Entry } from '../../registry/types';
 import type { Catalog } from '../catalog';
 import type { Candidate, LoadedSkill } from '../decision';
@@ -63,7 +63,7 @@ export function renewedClaims(
 
 /** One claim for each skill, the first, with the score that the skill has for this request. */
 export function mergeClaims(claims: readonly Claim[], candidates: readonly Candidate[]): Claim[] {
-  return uniqueBy(claims, ({ entry }) => entry).map((claim) => ({
+  return uniqBy(claims, ({ entry }) => entry).map((claim) => ({
     ...claim,
     score: claim.score || (candidates.find(({ name }) => name === claim.entry.name)?.score ?? 0),
   }));

@@ -1,4 +1,4 @@
-import { sumOf } from '../../base/collections';
+import { sumBy } from 'es-toolkit';
 import { figure } from '../../base/wording';
 import type { Entry, ProjectDoc } from '../../registry/types';
 import { type Allowance, fitClaims, whatFits } from './budget';
@@ -25,17 +25,17 @@ export function fitLoad({ claims, agent, docs }: Load, gate: Gate, allowance: Al
   const openFor = (loaded: readonly Claim[]): Gated =>
     gate.open(
       loaded.map(({ entry }) => entry),
-      room - sumOf(loaded, ({ entry }) => entry.coreTokens),
+      room - sumBy(loaded, ({ entry }) => entry.coreTokens),
     );
   const { fitted, steps } = fitClaims(claims, room, (loaded) => openFor(loaded).tokens);
   const { tokens: toolTokens, ...gated } = openFor(fitted);
-  const skillTokens = sumOf(fitted, tokensOf);
+  const skillTokens = sumBy(fitted, tokensOf);
 
   const keptDocs = whatFits(docs, room - skillTokens - toolTokens);
   for (const { name, tokens } of docs.filter((doc) => !keptDocs.includes(doc))) {
     steps.push({ name, step: 'dropped', saved: tokens });
   }
-  const dispatchTokens = (agent?.tokens ?? 0) + sumOf(keptDocs, ({ tokens }) => tokens);
+  const dispatchTokens = (agent?.tokens ?? 0) + sumBy(keptDocs, ({ tokens }) => tokens);
   const used = skillTokens + toolTokens + dispatchTokens;
   if (used > allowance.available) {
     gated.notices.push(

@@ -1,4 +1,4 @@
-import { lazy } from '../../base/collections';
+import { once } from 'es-toolkit';
 import type { Entry } from '../../registry/types';
 import type { TermIndex } from '../../text/termIndex';
 import { type DeclarationIndex, indexDeclarations } from './declared';
@@ -18,8 +18,8 @@ export type Rankable = Pick<Entry, 'name'> &
 export class Corpus<T extends Rankable = Rankable> {
   /** The places in `items` of those that may be chosen. */
   readonly places: readonly number[];
-  readonly purposes = lazy(() => indexPurposes(this));
-  readonly examples = lazy(() => indexExamples(this));
+  readonly purposes = once(() => indexPurposes(this));
+  readonly examples = once(() => indexExamples(this));
   readonly declarations: () => DeclarationIndex;
 
   /** `items` are the documents of `index`, in the same order. */
@@ -30,6 +30,6 @@ export class Corpus<T extends Rankable = Rankable> {
     addressesOf: (item: T) => string[] = () => [],
   ) {
     this.places = items.flatMap((item, at) => (isEligible(item) ? at : []));
-    this.declarations = lazy(() => indexDeclarations(items, items.map(addressesOf)));
+    this.declarations = once(() => indexDeclarations(items, items.map(addressesOf)));
   }
 }

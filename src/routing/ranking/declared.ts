@@ -1,4 +1,5 @@
-import { getOrCreate, groupBy, unique } from '../../base/collections';
+import { uniq } from 'es-toolkit';
+import { getOrCreate, groupBy } from '../../base/collections';
 import { quoted } from '../../base/wording';
 import type { Intent } from '../../lexicon/intents';
 import { TOPIC_NAMES, TOPICS } from '../../lexicon/topics';
@@ -80,7 +81,7 @@ export function intentsOf({ topics, activities }: Job): Intent[] {
   const done = TOPIC_NAMES.filter(
     (topic) => (activities[TOPICS[topic].activity ?? 'other'] ?? 0) >= REQUEST.likely,
   );
-  return unique(
+  return uniq(
     [...worded, ...done.filter((topic) => TOPICS[topic].activity)].flatMap(
       (topic) => TOPICS[topic].intent ?? [],
     ),
@@ -117,7 +118,7 @@ function phrasesIn(phrases: PhraseSet<number>, { stems, typed, ruledOut }: Readi
   const spansGaps = ({ length, phrase }: PhraseHit<number>): boolean =>
     length > typed.own.length / 2 || splitNegations(phrase).negated.length > 0;
   const denied = ruledOut.flatMap((span) => phrases.find(span));
-  return unique([
+  return uniq([
     ...phrases.find(stems),
     ...phrases.find(typed.own).filter((hit) => spansGaps(hit) && !denied.includes(hit)),
     ...phrases.find(typed.opening).filter(opensRequest),

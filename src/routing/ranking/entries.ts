@@ -1,4 +1,5 @@
-import { compareText, sumOf, unique } from '../../base/collections';
+import { sumBy, uniq } from 'es-toolkit';
+import { compareText } from '../../base/collections';
 import { ACTIVITIES, type Activity, FORMLESS } from '../../lexicon/activities';
 import { addressesOf, bareName } from '../../registry/names';
 import type { Entry } from '../../registry/types';
@@ -85,7 +86,7 @@ export function rankEntries(
     pools.push(pool.sort(byPreference));
     left = left.filter((other) => !pool.includes(other));
   }
-  const chanceOf = (pool: readonly Ranked<Entry>[]): number => sumOf(pool, ({ chance }) => chance);
+  const chanceOf = (pool: readonly Ranked<Entry>[]): number => sumBy(pool, ({ chance }) => chance);
   // A vendor's sibling skills each do their own job, so their number says nothing for any one of them.
   const weightOf = (pool: readonly Ranked<Entry>[]): number =>
     isGeneral(pool[0]!) ? chanceOf(pool) : Math.max(...pool.map(({ chance }) => chance));
@@ -138,6 +139,6 @@ function corpusOf({ registry }: Catalog, eligible: ReadonlySet<Entry>): Corpus<E
     registry.entries,
     registry.index,
     (entry) => eligible.has(entry),
-    (entry) => (entry.shadowedBy ? [] : unique([...addressesOf(entry), bareName(entry).toLowerCase()])),
+    (entry) => (entry.shadowedBy ? [] : uniq([...addressesOf(entry), bareName(entry).toLowerCase()])),
   );
 }

@@ -1,4 +1,5 @@
-import { getOrCreate, sumOf, uniqueBy } from '../../base/collections';
+import { sumBy, uniqBy } from 'es-toolkit';
+import { getOrCreate } from '../../base/collections';
 import { phraseOf, type Word, wordsOf } from '../../text/words';
 import type { Job, Reading } from '../request/reading';
 import { EXAMPLES } from '../tuning';
@@ -24,8 +25,8 @@ export function indexExamples({ items, places }: Corpus): ExampleIndex {
   const known = new Map<string, Example>();
   const exampleOf = (text: string): Example =>
     getOrCreate(known, text, () => {
-      const words = uniqueBy(wordsOf(text), ({ stem }) => stem);
-      const example = { text, weight: sumOf(words, weightOf), for: [], against: [] };
+      const words = uniqBy(wordsOf(text), ({ stem }) => stem);
+      const example = { text, weight: sumBy(words, weightOf), for: [], against: [] };
       for (const { stem } of words) getOrCreate(index.byStem, stem, () => []).push(example);
       getOrCreate(index.byStart, startOf(phraseOf(text)), () => []).push(example);
       return example;
@@ -45,7 +46,7 @@ export function measureExamples(corpus: Corpus, { query }: Job, column: Float32A
   for (const { word, weight } of query.words)
     for (const example of byStem.get(word.stem) ?? [])
       shared.set(example, (shared.get(example) ?? 0) + weight * weightOf(word));
-  const total = sumOf(query.words, ({ word, weight }) => weight * weightOf(word));
+  const total = sumBy(query.words, ({ word, weight }) => weight * weightOf(word));
   const against = new Float32Array(column.length);
   for (const [example, weight] of shared) {
     const likeness = weight ** 2 / (total * example.weight);

@@ -1,4 +1,4 @@
-import { sumOf, unique } from '../../base/collections';
+import { sumBy, uniq } from 'es-toolkit';
 import { quoted } from '../../base/wording';
 import { ACTIVITIES, type Activity, FORMLESS } from '../../lexicon/activities';
 import type { Evidence } from '../decision';
@@ -35,9 +35,9 @@ export function explain({
 }: Scored): Evidence[] {
   const pull = (signal: string, ...features: Feature[]): Evidence => ({
     signal,
-    points: sumOf(features, (feature) => (weights[feature] ?? 0) * measures.columns[feature][at]!),
+    points: sumBy(features, (feature) => (weights[feature] ?? 0) * measures.columns[feature][at]!),
   });
-  const words = unique(wordsMatching(measures.words, at).map(({ word }) => quoted(word.text))).slice(
+  const words = uniq(wordsMatching(measures.words, at).map(({ word }) => quoted(word.text))).slice(
     0,
     WORDS_SHOWN,
   );
@@ -59,8 +59,8 @@ export function explain({
     pull(`the work is in ${technology}`, 'stackActivity', 'building'),
   ].filter((share) => share.points > 0);
   const score = scoreOf(points);
-  const earned = Math.max(0, score - sumOf(bonuses, (bonus) => bonus.points));
-  const scale = earned / sumOf(pulls, (share) => share.points);
+  const earned = Math.max(0, score - sumBy(bonuses, (bonus) => bonus.points));
+  const scale = earned / sumBy(pulls, (share) => share.points);
   return roundedTo(score, [
     ...pulls.map((share) => ({ ...share, points: share.points * scale })),
     ...bonuses,
@@ -68,7 +68,7 @@ export function explain({
 }
 
 function roundedTo(total: number, shares: readonly Evidence[]): Evidence[] {
-  const scale = total / sumOf(shares, (share) => share.points);
+  const scale = total / sumBy(shares, (share) => share.points);
   let [exact, given] = [0, 0];
   return shares
     .map(({ signal, points }) => {

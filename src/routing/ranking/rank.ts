@@ -1,4 +1,4 @@
-import { sumOf, unique } from '../../base/collections';
+import { sumBy, uniq } from 'es-toolkit';
 import { quoted } from '../../base/wording';
 import type { Stack } from '../../registry/stack';
 import type { Evidence } from '../decision';
@@ -66,7 +66,7 @@ export function rank<T extends Rankable>(
   const singledOut = [...declared.triggers.keys(), ...declared.askedFor, ...declared.taught, ...alike].filter(
     (at) => !declared.vetoes.has(at) && corpus.places.includes(at),
   );
-  const places = unique([...leadersAmong(corpus.places, earned, isMatch, most), ...singledOut]);
+  const places = uniq([...leadersAmong(corpus.places, earned, isMatch, most), ...singledOut]);
   const best = places.reduce((top, at) => Math.max(top, earned[at]!), -Infinity);
 
   const ranked = places.map((at): Ranked<T> => {
@@ -77,7 +77,7 @@ export function rank<T extends Rankable>(
       ...(intent ? [{ signal: `intent ${quoted(intent)}`, points: BONUS.intent }] : []),
       ...(bonusesOf?.(item) ?? []),
     ];
-    const points = earned[at]! + sumOf(bonuses, (bonus) => bonus.points);
+    const points = earned[at]! + sumBy(bonuses, (bonus) => bonus.points);
     const triggers = declared.triggers.get(at) ?? [];
     return {
       item,
@@ -90,7 +90,7 @@ export function rank<T extends Rankable>(
       evidence: () => explain({ item, at, job, measures, weights, bonuses, points }),
     };
   });
-  const total = 1 + sumOf(ranked, ({ points }) => oddsOf(points));
+  const total = 1 + sumBy(ranked, ({ points }) => oddsOf(points));
   for (const each of ranked) each.chance = oddsOf(each.points) / total;
   return ranked.sort((a, b) => b.points - a.points);
 }

@@ -1,4 +1,5 @@
-import { getOrCreate, groupBy, isRecord, sumOf, unique } from '../../base/collections';
+import { sumBy, uniq } from 'es-toolkit';
+import { getOrCreate, groupBy, isRecord } from '../../base/collections';
 import { clipped, oneLine } from '../../base/wording';
 import { sentencesOf } from '../../text/markdown';
 import { LONGEST_PASSAGE, passagesOf } from '../../text/passages';
@@ -69,7 +70,7 @@ export function rankTools(
       rankFor({ ...reading, query }, TOOL_RANKING.examinedForStep, similarities?.toolsByStep?.[at]),
     ),
   ]);
-  const anyFits = sumOf(ranked, ({ chance }) => chance) >= TOOL_RANKING.anyFits;
+  const anyFits = sumBy(ranked, ({ chance }) => chance) >= TOOL_RANKING.anyFits;
   return ranked.map(({ item, points, chance }) => ({
     name: item.name,
     score: scoreOf(points),
@@ -101,7 +102,7 @@ function wordsRunTogether(tool: LiveTool): string[] {
     word.length > 2 &&
     !parts.includes(word) &&
     parts.some((part) => part.length > word.length + 2 && part.includes(word));
-  return unique(wordsOf(tool.description).map(({ text }) => text)).filter(isInside);
+  return uniq(wordsOf(tool.description).map(({ text }) => text)).filter(isInside);
 }
 
 function parametersOf({ inputSchema }: LiveTool): string {

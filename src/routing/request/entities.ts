@@ -1,4 +1,4 @@
-import { unique } from '../../base/collections';
+import { uniq } from 'es-toolkit';
 
 const URL = /\bhttps?:\/\/[^\s<>"')\]]+/g;
 const EXTENSIONS =
@@ -36,7 +36,7 @@ export function entitiesIn(text: string, pasted: string): Entities {
   const prose = unlinked.replace(PATH, (path) => (FRAMEWORK.test(path) ? path : ' '));
   const named = [...(prose.match(TICKET) ?? []), ...(prose.match(COMPONENT_OR_PACKAGE) ?? [])];
   return {
-    all: unique([...paths, ...links, ...named, ...changed]),
+    all: uniq([...paths, ...links, ...named, ...changed]),
     paths: [...paths, ...changed].map((path) => path.replaceAll('\\', '/').replace(/^\.\//, '')),
     prose,
     proseWithFileNames: unlinked.replace(PATH, (path) => path.split(/[/\\]/).at(-1)!),

@@ -1,4 +1,4 @@
-import { unique } from '../../base/collections';
+import { uniq } from 'es-toolkit';
 import { clipped } from '../../base/wording';
 import type { Activities } from '../../lexicon/activities';
 import { activitiesOf } from '../../lexicon/activityReader';
@@ -85,8 +85,8 @@ export function readRequest(
   const stance = pasted === '' ? stanceOf(own, whole.activities) : 'task';
   const parts = partsOf(text);
   const leadingVerbs = parts.flatMap((part) => openingVerbOf(part) ?? []);
-  const files = unique([...request.files, ...entities.paths]).slice(0, REQUEST.files);
-  const fileTechnologies = unique(files.flatMap(technologiesOfFile));
+  const files = uniq([...request.files, ...entities.paths]).slice(0, REQUEST.files);
+  const fileTechnologies = uniq(files.flatMap(technologiesOfFile));
   const stems = phraseOf(entities.prose);
   const partOf = (part: string): Job => {
     const prose = withoutFalseNames(part);
@@ -104,7 +104,7 @@ export function readRequest(
     subject: subjectAfter(subject, whole.names, stance === 'task' ? whole.activities : undefined),
     files,
     fileTechnologies,
-    namedFiles: unique(entities.paths.map((path) => path.replace(/.*\//, ''))).length,
+    namedFiles: uniq(entities.paths.map((path) => path.replace(/.*\//, ''))).length,
     typed: {
       own: phraseOf(own),
       opening: phraseOf(request.text.trimStart().slice(0, REQUEST.ownCharacters)),
@@ -121,7 +121,7 @@ export function readRequest(
       verbs: actionVerbs()
         .find(stems)
         .map(({ phrase }) => phrase),
-      technologies: unique([...technologiesIn(stems), ...fileTechnologies]),
+      technologies: uniq([...technologiesIn(stems), ...fileTechnologies]),
       entities: shortList(entities.all),
       negated: shortList(negated),
     },

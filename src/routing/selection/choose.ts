@@ -1,4 +1,4 @@
-import { unique } from '../../base/collections';
+import { uniq } from 'es-toolkit';
 import { chanceOf, FORMLESS } from '../../lexicon/activities';
 import type { Catalog } from '../catalog';
 import { type Dispatched, dispatchRequest } from '../dispatch/dispatch';
@@ -40,7 +40,7 @@ export function choose(catalog: Catalog, input: RouteInput): Chosen {
     const own = previous.agent === null ? dispatched : dispatchTo(previous.agent);
     // A route's tools pass the limits of its agent, which must not hold for another's.
     const routes = [null, previous.agent].includes(own.dispatch.agent) ? previous.routes : undefined;
-    const shortlist = unique([...selection.assumed, ...selection.shortlist]);
+    const shortlist = uniq([...selection.assumed, ...selection.shortlist]);
     return { dispatched: routes ? along(own, routes) : own, selection: { ...settled, shortlist }, previous };
   }
   // There is nothing to ask where the user has pinned one of the answers.
@@ -55,11 +55,11 @@ function along(
   const { dispatch } = dispatched;
   return {
     ...dispatched,
-    tools: unique([...tools, ...dispatched.tools]),
+    tools: uniq([...tools, ...dispatched.tools]),
     dispatch: {
       ...dispatch,
-      docs: unique([...docs, ...dispatch.docs]),
-      notes: unique([...notes, ...dispatch.notes]),
+      docs: uniq([...docs, ...dispatch.docs]),
+      notes: uniq([...notes, ...dispatch.notes]),
     },
   };
 }

@@ -1,4 +1,4 @@
-import { sumOf, uniqueBy } from '../../base/collections';
+import { sumBy, uniqBy } from 'es-toolkit';
 import { quoted } from '../../base/wording';
 import type { Config } from '../../registry/config/schema';
 import type { Entry } from '../../registry/types';
@@ -77,7 +77,7 @@ export function selectSkills(catalog: Catalog, reading: Reading, context: Select
     ({ confidence }) => inDoubt !== 'shortlist' || confidence >= routing.auto_load_threshold,
   );
   const picks = wanted.slice(0, routing.max_skills);
-  const candidates = uniqueBy([...judged, ...ranked], ({ item }) => item).slice(0, SELECTION.candidates);
+  const candidates = uniqBy([...judged, ...ranked], ({ item }) => item).slice(0, SELECTION.candidates);
 
   const isSkill = (at: number): boolean => corpus.items[at]!.kind !== 'agent';
   const named = [...declared.askedFor].filter(isSkill).map((at) => corpus.items[at]!);
@@ -95,7 +95,7 @@ export function selectSkills(catalog: Catalog, reading: Reading, context: Select
     options: options.map(nameOf),
     offer: offer && nameOf(offer),
     shortlist: shortlistOf(
-      uniqueBy([...judged, ...ranked], ({ item }) => item),
+      uniqBy([...judged, ...ranked], ({ item }) => item),
       picks,
     ).map(nameOf),
     assumed: picks.filter(({ confidence }) => confidence < routing.auto_load_threshold).map(nameOf),
@@ -158,7 +158,7 @@ function shortlistOf(ranked: readonly RankedEntry[], picks: readonly RankedEntry
       (each) => !picks.includes(each) && !each.isAlternative && each.confidence >= SELECTION.shortlisted,
     )
     .slice(0, SELECTION.shortlist);
-  return sumOf(listed, ({ confidence }) => confidence) >= SELECTION.shortlistShown ? listed : [];
+  return sumBy(listed, ({ confidence }) => confidence) >= SELECTION.shortlistShown ? listed : [];
 }
 
 function skipOf(

@@ -1,4 +1,4 @@
-import { sumOf, uniqueBy } from '../../base/collections';
+import { sumBy, uniqBy } from 'es-toolkit';
 import type { Entry } from '../../registry/types';
 import type { RankedEntry } from '../ranking/entries';
 import { chanceAlone, oddsOf, percent, scoreOf } from '../ranking/odds';
@@ -30,7 +30,7 @@ export function teamFor(
     if (isNeededToo || team.every((member) => complements(member, other, first) || isOtherSide(member)))
       team.push(other);
   }
-  const members = uniqueBy([...team, ...specialists], ({ item }) => item);
+  const members = uniqBy([...team, ...specialists], ({ item }) => item);
   if (members.length < 2) return [];
   // Members of a team do not compete with each other.
   const rivals = whole.filter(
@@ -39,7 +39,7 @@ export function teamFor(
   return members.map((member) => {
     const inPart = specialists.find(({ item }) => item === member.item);
     const odds = oddsOf(member.points);
-    const unopposed = percent(odds / (1 + odds + sumOf(rivals, ({ points }) => oddsOf(points))));
+    const unopposed = percent(odds / (1 + odds + sumBy(rivals, ({ points }) => oddsOf(points))));
     const isDeclared = member.isWanted || member.triggers.length > 0;
     const confidence =
       inPart?.confidence ?? Math.min(unopposed, isDeclared ? 100 : SELECTION.joinedConfidence);

@@ -1,6 +1,6 @@
+import { uniq } from 'es-toolkit';
 import { parse, type ParseError } from 'jsonc-parser';
 import * as z from 'zod';
-import { unique } from '../../base/collections';
 import { clipped, oneLine } from '../../base/wording';
 import type { Turn } from '../../engine/turn';
 import type { Entry } from '../../registry/types';
@@ -71,7 +71,7 @@ export function primaryAgentOf({ decision: { dispatch } }: Turn): string | null 
 function crewOf({ catalog, decision: { dispatch }, agent: coordinator }: Turn): Entry[] {
   const fitting = dispatch.suggested.flatMap((name) => catalog.agent(name) ?? []);
   const others = catalog.agents.length <= MOST_AGENTS_LISTED ? catalog.agents : [];
-  return unique([...fitting, ...others]).filter((agent) => agent !== coordinator && !agent.manualOnly);
+  return uniq([...fitting, ...others]).filter((agent) => agent !== coordinator && !agent.manualOnly);
 }
 
 function briefFor(crew: readonly Entry[], { decision }: Turn): string {

@@ -1,4 +1,4 @@
-import { unique } from '../../base/collections';
+import { uniq } from 'es-toolkit';
 import { listed } from '../../base/wording';
 import { applyChanges, type Change, type Configs, everywhere } from '../../engine/configChanges';
 import { configPathIn } from '../../registry/config/layers';
@@ -74,8 +74,8 @@ async function askList(
   current: readonly string[],
 ): Promise<Change[] | undefined> {
   const entries = [...catalog.skills, ...catalog.agents];
-  const plugins = unique(entries.flatMap(({ scope, owner }) => (scope === 'plugin' && owner) || []));
-  const options = unique([...current, ...plugins, ...entries.map(({ name }) => name)]).map(
+  const plugins = uniq(entries.flatMap(({ scope, owner }) => (scope === 'plugin' && owner) || []));
+  const options = uniq([...current, ...plugins, ...entries.map(({ name }) => name)]).map(
     (name): Option<string> => ({
       value: name,
       label: name,

@@ -1,5 +1,5 @@
+import { uniqBy } from 'es-toolkit';
 import type * as vscode from 'vscode';
-import { uniqueBy } from '../../base/collections';
 import { Refusal } from '../../base/errors';
 import { LIMITS } from '../../base/limits';
 import { clipped } from '../../base/wording';
@@ -106,7 +106,7 @@ async function begin(
         : exchanges.slice(origin, origin + 1).map((exchange) => exchange.request)),
     ];
     const { contents, ...attached } = await readAttachments(
-      uniqueBy(
+      uniqBy(
         sources.flatMap(({ references }) => references),
         ({ id }) => id,
       ),

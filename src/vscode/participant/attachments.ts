@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
+import { uniq } from 'es-toolkit';
 import * as vscode from 'vscode';
-import { unique } from '../../base/collections';
 import { messageOf } from '../../base/errors';
 import { withForwardSlashes } from '../../base/paths';
 import type { Request } from '../../routing/request/wording';
@@ -43,7 +43,7 @@ export async function readAttachments(
   const active = vscode.window.activeTextEditor?.document.uri;
   return {
     contents: attachments.map(({ content }) => content),
-    files: unique([
+    files: uniq([
       ...attachments.flatMap(({ file }) => file ?? []),
       ...(active?.scheme === 'file' ? [pathOf(active)] : []),
     ]),

@@ -1,4 +1,5 @@
-import { compareText, getOrCreate, pairsOf, uniqueBy } from '../../../base/collections';
+import { uniqBy } from 'es-toolkit';
+import { compareText, getOrCreate, pairsOf } from '../../../base/collections';
 import { FAMILIES } from '../../../lexicon/technologies';
 import type { Entry } from '../../../registry/types';
 import type { Catalog } from '../../catalog';
@@ -20,7 +21,7 @@ export function conflictMap(catalog: Catalog): Conflict[] {
     ...catalog.derive(nearDuplicates),
     ...possibleVariants(profiles),
   ];
-  const conflicts = uniqueBy(suspects, keyOf).flatMap(([a, b]) => conflictBetween(catalog, a, b) ?? []);
+  const conflicts = uniqBy(suspects, keyOf).flatMap(([a, b]) => conflictBetween(catalog, a, b) ?? []);
   const isInferred = ({ kind }: Conflict): number => Number(kind !== 'declared');
   return conflicts.sort((a, b) => isInferred(a) - isInferred(b) || compareText(a.first, b.first));
 }
@@ -32,7 +33,7 @@ export function nearDuplicates(catalog: Catalog): Pair[] {
   // Two sets that overlap this much must share one of the rarest few words of each.
   const rarest = ({ descriptionStems: stems }: Profile): string[] =>
     byRarity(stems).slice(0, Math.floor(stems.size * (1 - CONFLICTS.duplicateOverlap)) + 1);
-  const suspects = uniqueBy(pairsSharing(profiles, rarest), keyOf);
+  const suspects = uniqBy(pairsSharing(profiles, rarest), keyOf);
   return suspects.filter(([a, b]) => areNearDuplicates(profileIn(catalog, a), profileIn(catalog, b)));
 }
 

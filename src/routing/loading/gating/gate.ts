@@ -1,4 +1,5 @@
-import { compareText, sumOf, unique, uniqueBy } from '../../../base/collections';
+import { sumBy, uniq, uniqBy } from 'es-toolkit';
+import { compareText } from '../../../base/collections';
 import { LIMITS } from '../../../base/limits';
 import { counted } from '../../../base/wording';
 import type { Config } from '../../../registry/config/schema';
@@ -73,13 +74,13 @@ export class Gate {
     exposed.sort((a, b) => compareText(a.name, b.name));
     return {
       tools: exposed.map(({ name }) => name),
-      tokens: sumOf(exposed, ({ tokens }) => tokens),
+      tokens: sumBy(exposed, ({ tokens }) => tokens),
       gating: {
         mode: this.mode,
         total: this.toolbox.tools.filter((tool) => tool.isMcp || isExposed(tool)).length,
         reasons: exposed.map(({ reason }) => reason),
         withheld: withheld.slice(0, GATING.mostNamedAsWithheld).map(({ name }) => name),
-        stoppedServers: unique(needed.flatMap((pattern) => this.resolver.stoppedServerOf(pattern) ?? [])),
+        stoppedServers: uniq(needed.flatMap((pattern) => this.resolver.stoppedServerOf(pattern) ?? [])),
       },
       notices: exposed.length < wanted.length ? [cut] : [],
     };
@@ -115,12 +116,12 @@ export class Gate {
     ).filter(({ name }) => !assigned.some((tool) => tool.name === name));
     // A follow-up has what its skills name already. What its own words call for takes the place of older tools.
     const suggested = this.mode === 'ranked' ? this.suggestedFor(isCarried ? [] : skills) : [];
-    const unassigned = uniqueBy([...suggested, ...again], ({ name }) => name).slice(
+    const unassigned = uniqBy([...suggested, ...again], ({ name }) => name).slice(
       0,
       Math.max(GATING.mostRanked, again.length),
     );
     const allowed = [...assigned, ...unassigned].filter((tool) => this.isAllowedForAgent(tool));
-    return uniqueBy(
+    return uniqBy(
       [...this.exposingLive(attached, 'attached to the request'), ...allowed],
       ({ name }) => name,
     );
@@ -135,7 +136,7 @@ export class Gate {
     const ordered = [...matching.slice(0, half), ...mentioned, ...matching.slice(half)].filter(
       ({ isMcp }) => isMcp,
     );
-    return uniqueBy(ordered, ({ name }) => name).slice(0, GATING.mostRanked);
+    return uniqBy(ordered, ({ name }) => name).slice(0, GATING.mostRanked);
   }
 
   private exposing(patterns: readonly string[], reason: string): Exposure[] {

@@ -1,4 +1,5 @@
-import { getOrCreate, lazy, unique } from '../../../base/collections';
+import { once, uniq } from 'es-toolkit';
+import { getOrCreate } from '../../../base/collections';
 import { isGlob, nameMatcher } from '../../../base/globs';
 import type { McpServer } from '../../../registry/types';
 import {
@@ -18,14 +19,14 @@ export class ToolResolver {
   private readonly servers: string[];
   private readonly resolved = new Map<string, MeasuredTool[]>();
   /** Prefixes that come from a server's announced name, which no config file shows. */
-  private readonly announced = lazy(() =>
-    unique(
+  private readonly announced = once(() =>
+    uniq(
       this.mcpNames()
         .filter((name) => this.isAnnounced(name))
         .map(cutPrefixOf),
     ),
   );
-  private readonly silent = lazy(() => {
+  private readonly silent = once(() => {
     const heard = new Set(
       this.toolbox.tools.map(({ name, server }) => server ?? serverOf(name, this.servers)),
     );
@@ -36,7 +37,7 @@ export class ToolResolver {
     private readonly toolbox: Toolbox,
     servers: readonly McpServer[],
   ) {
-    this.servers = unique(servers.map(({ name }) => name));
+    this.servers = uniq(servers.map(({ name }) => name));
   }
 
   resolve(pattern: string): MeasuredTool[] {
