@@ -4,6 +4,8 @@ import './styles/base.css';
 import './styles/sections.css';
 import './styles/conflicts.css';
 import { type JSX, render } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { manageFocus, restoreFocus } from './focus';
 import { useInbox } from './host';
 import { Budget } from './sections/budget';
 import { Conflicts } from './sections/conflicts';
@@ -16,7 +18,8 @@ import { TryRequest } from './sections/tryRequest';
 import { Welcome } from './sections/welcome';
 
 function Sidebar(): JSX.Element {
-  const { registry, activity, hooks, preview, log, focusRequest, failure } = useInbox();
+  const { registry, activity, hooks, preview, log, focusRequest, refocus, failure } = useInbox();
+  useEffect(() => refocus && restoreFocus(), [refocus]);
   const notices = [...(failure ? [failure.message] : []), ...(registry?.notices ?? [])];
   return (
     <>
@@ -30,7 +33,9 @@ function Sidebar(): JSX.Element {
           {registry.entries.length === 0 && <Welcome registry={registry} />}
           <TryRequest preview={preview} focus={focusRequest} />
           <Budget activity={activity} />
-          {registry.entries.length > 0 && <Registry registry={registry} states={activity.states} />}
+          {registry.entries.length > 0 && (
+            <Registry registry={registry} states={activity.states} pins={activity.pins} />
+          )}
           <Tools activity={activity} />
           <Conflicts conflicts={registry.conflicts} activity={activity} />
           <History activity={activity} log={log} />
@@ -42,18 +47,5 @@ function Sidebar(): JSX.Element {
   );
 }
 
-/** The arrow keys go from row to row, and open and close them, as in the editor's own trees. */
-function navigate(event: KeyboardEvent): void {
-  const { target, key } = event;
-  if (!(target instanceof HTMLElement) || !target.matches('.stop')) return;
-  const stops = [...document.querySelectorAll<HTMLElement>('.stop')];
-  const at = stops.indexOf(target);
-  const next = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: stops.length - 1 }[key];
-  if (next !== undefined) {
-    event.preventDefault();
-    stops[next]?.focus();
-  } else if (key === { true: 'ArrowLeft', false: 'ArrowRight' }[target.ariaExpanded ?? '']) target.click();
-}
-
-document.addEventListener('keydown', navigate);
+manageFocus();
 render(<Sidebar />, document.querySelector('main')!);

@@ -17,4 +17,7 @@ export const LIMITS = {
   /** The most that VS Code's language model API takes in one request. */
   toolsPerRequest: 128,
   coreBytes: 5_000,
+  /** What the smallest hook can add to a prompt. */
+  hookCharacters: 10_000,
+  transcriptLineCharacters: 8_000_000,
 } as const;

@@ -9,6 +9,9 @@ const PATIENCE_MS = 4_400;
 const GRACE_MS = 200;
 const NO_OPINION = '{}\n';
 
+/** With this set to `off` a hook does nothing, for an agent that the router itself has started. */
+export const HOOKS_SWITCH = 'CONTEXT_ROUTER_HOOKS';
+
 export interface Fallback {
   /** For a hook that the resident has not answered. */
   finishHook: (job: HookJob, origin: Origin, outcome: Outcome) => Promise<Output>;
@@ -37,6 +40,7 @@ export async function runHook(args: string[], runtime: string, loadFallback: () 
       event: (await readInput()).toString('base64'),
       isRepeat: false,
     };
+    if (process.env[HOOKS_SWITCH] === 'off') return answer({ text: NO_OPINION, messages: [] });
     const outcome = await askOrStart(origin, job, () => (job.isRepeat = true));
     answer(outcome.kind === 'done' ? outcome.output : await loadFallback().finishHook(job, origin, outcome));
   } catch (error) {

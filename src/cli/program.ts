@@ -6,6 +6,7 @@ import type { EvalOptions } from './commands/eval';
 import type { RouteOptions } from './commands/route';
 import type { SetupOptions } from './commands/setup';
 import { say } from './terminal';
+import { addUsageCommands } from './usageCommands';
 import type { CommonOptions } from './workspace';
 
 const WRONG_USAGE = 2;
@@ -41,11 +42,15 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
       else await (await import('./commands/route')).route(words.join(' '), options);
     });
 
-  withData('list', 'list the usable skills, agents and commands').action(
-    async (_options, command: Command) => {
-      await (await import('./commands/list')).list(command.optsWithGlobals<CommonOptions>());
+  withData('list [filter...]', 'list the usable skills, agents and commands').action(
+    async (filter: string[], _options, command: Command) => {
+      await (
+        await import('./commands/list')
+      ).list(filter.join(' '), command.optsWithGlobals<CommonOptions>());
     },
   );
+
+  addUsageCommands(withData);
 
   withData('doctor', 'report what is broken, shadowed or missing').action(
     async (_options, command: Command) => {

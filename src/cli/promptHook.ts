@@ -10,6 +10,7 @@ import { filesNamedIn } from '../hosts/hooks/promptText';
 import { projectFolderOf } from '../hosts/table';
 import { type Engines, NotReady } from '../resident/engine';
 import type { Origin } from '../resident/protocol';
+import { journalFolderIn, sessionFolderOf } from '../session/location';
 import { levelsOf, projectAround, workspaceRootOf } from './root';
 
 export interface HookSetting {
@@ -38,9 +39,10 @@ export async function promptHook(event: PromptEvent, setting: HookSetting): Prom
     ...(ledger.read().reached ?? []),
   ];
   const roots = levelsOf(workspaceRootOf(cwd, folders.home), folders.home);
+  const journalFolder = journalFolderIn(sessionFolderOf(folders.state, roots));
   return engines.use({ roots, folders, caller: { host: adapter.name, files }, deadline }, async (engine) => {
     try {
-      return event.answer(await onPrompt(event, { ...engine, adapter, ledger }));
+      return event.answer(await onPrompt(event, { ...engine, adapter, ledger, journalFolder }));
     } catch (error) {
       if (error instanceof NotReady)
         return event.answer({ context: '', summary: '', notices: [error.message] });

@@ -26,3 +26,15 @@ export function progressOf(what: string): (done: number, total: number) => void 
     isAnnounced = true;
   };
 }
+
+/** With no terminal there is nobody to ask, and `unasked` is the answer. */
+export async function isConfirmed(question: string, unasked: boolean): Promise<boolean> {
+  if (!process.stdin.isTTY) return unasked;
+  const { createInterface } = await import('node:readline');
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await new Promise<string>((resolve) => {
+    terminal.on('close', () => resolve('')).question(`${question} [y/N] `, resolve);
+  });
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}

@@ -1,12 +1,15 @@
-import { once } from 'es-toolkit';
 import { type UserFolders, userFolders } from '../base/userFolders';
+import type { Configs } from '../engine/configChanges';
 import { Gatherer } from '../engine/gather';
 import { Router } from '../engine/router';
+import { HOST_NAMES } from '../hosts/table';
 import { Scanner } from '../registry/scanner';
 import type { Engines, Need } from '../resident/engine';
 import { Catalog } from '../routing/catalog';
 import { isModelInstalled } from '../semantic/install';
 import { Meaning } from '../semantic/meaning';
+import { isTyped, turnsIn } from '../session/history';
+import { type Status, statusOf } from '../session/status';
 import { SessionStore } from '../session/store';
 import { countAllTokens } from '../text/tokens';
 import { levelsOf, workspaceRootOf } from './root';
@@ -24,6 +27,7 @@ export interface Workspace {
   folders: UserFolders;
   /** Scans once. */
   catalog: () => Promise<Catalog>;
+  rescan: () => Promise<Catalog>;
   store: SessionStore;
   meaning: Meaning;
   router: Router;
@@ -44,6 +48,24 @@ export function withWorkspace<T>(
   return withCore({ roots, folders, caller, needsVectors: true }, work);
 }
 
+/** With the skills as the host of the latest turn has them, since that is what the user has just seen. */
+export function withStatus<T>(
+  options: CommonOptions,
+  work: (status: Status, workspace: Workspace) => T | Promise<T>,
+): Promise<T> {
+  const { state, home } = userFolders();
+  const store = new SessionStore(state, [workspaceRootOf(options.cwd, home)]);
+  const host = turnsIn(store.records()).findLast(isTyped)?.host;
+  const caller = host && HOST_NAMES.includes(host) ? { host } : undefined;
+  return withWorkspace({ ...options, caller }, async (workspace) =>
+    work(statusOf(await workspace.catalog(), store), workspace),
+  );
+}
+
+export function configsOf({ roots, folders, rescan }: Workspace): Configs {
+  return { roots, home: folders.home, refresh: rescan };
+}
+
 /** For a job that no resident does. */
 export const OWN_ENGINES: Engines = { use: withCore };
 
@@ -52,9 +74,12 @@ async function withCore<T>(
   work: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
   const root = roots[0]!;
-  const catalog = once(
-    async () => new Catalog(await new Scanner({ roots, trusted: true, folders, caller }).scan()),
-  );
+  let scanned: Promise<Catalog> | undefined;
+  const rescan = (): Promise<Catalog> =>
+    (scanned = new Scanner({ roots, trusted: true, folders, caller })
+      .scan()
+      .then((registry) => new Catalog(registry)));
+  const catalog = (): Promise<Catalog> => scanned ?? rescan();
   const store = new SessionStore(folders.state, [root]);
   // By default V8 starts to optimise the model's runtime on the first request, and a process cannot exit until
   // that is done, seconds later. With this budget only a long job reaches that point.
@@ -69,7 +94,7 @@ async function withCore<T>(
   });
   const router = new Router(catalog, new Gatherer(meaning, countAllTokens), store);
   try {
-    return await work({ root, roots, folders, catalog, store, meaning, router });
+    return await work({ root, roots, folders, catalog, rescan, store, meaning, router });
   } finally {
     await meaning.close();
   }

@@ -6,11 +6,14 @@ import { conflictBetween } from '../routing/loading/conflicts/between';
 import type { LoadedSkill } from '../routing/decision';
 import { afterReset, afterUnload, type Conversation } from '../session/conversation';
 import type { ActionRecord } from '../session/records';
-import type { Status } from '../session/status';
+import { type Status, statusOf } from '../session/status';
 import type { SessionStore } from '../session/store';
 
 // What the user does by hand, in chat, the palette or the sidebar. Each returns a sentence that says what
 // happened, or throws a Refusal.
+
+/** A skill that is loaded later than this is probably for other work than the last turn's. */
+const SAME_TASK_MS = 10 * 60_000;
 
 export async function loadByHand(
   store: SessionStore,
@@ -52,7 +55,9 @@ export async function loadByHand(
   );
   for (const skill of displaced)
     changeConversation(store, status, (before) => afterUnload(before, skill.name));
-  record(store, 'load', [{ name: entry.name, tokens }]);
+  const { lastTurn } = status;
+  const turnId = lastTurn && Date.now() - lastTurn.at < SAME_TASK_MS ? lastTurn.id : undefined;
+  record(store, 'load', [{ name: entry.name, tokens }], turnId);
   const replaces = displaced.length > 0 ? ` It replaces ${namesOf(displaced)}, with which it conflicts.` : '';
   return `Pinned ${entry.name} at level ${level}: ${counted(tokens, 'token')}.${replaces}`;
 }
@@ -85,10 +90,10 @@ export async function unloadByHand(store: SessionStore, status: Status, typed: s
 export async function resetByHand(store: SessionStore, status: Status): Promise<string> {
   const { catalog, loaded } = status;
   const isLasting = (name: string): boolean => catalog.skill(name)?.lifetime === 'never';
-  const stays = ({ name }: LoadedSkill): boolean => isLasting(name) || catalog.requireSkill(name).alwaysOn;
   await store.changePins((pins) => pins.filter(({ name }) => isLasting(name)));
   changeConversation(store, status, afterReset);
-  const gone = loaded.filter((skill) => !stays(skill));
+  const left = statusOf(catalog, store, status.conversation).loaded;
+  const gone = loaded.filter(({ name }) => !left.some((skill) => skill.name === name));
   record(store, 'reset', gone);
   const freed = counted(
     sumBy(gone, ({ tokens }) => tokens),
@@ -96,9 +101,7 @@ export async function resetByHand(store: SessionStore, status: Status): Promise<
   );
   const done =
     gone.length > 0 ? `Unloaded ${namesOf(gone)}: ${freed} freed.` : 'There was nothing to unload.';
-  return loaded.some(stays)
-    ? `${done} Still loaded: ${namesOf(loaded.filter(stays))}.`
-    : `${done} Only the router is loaded.`;
+  return left.length > 0 ? `${done} Still loaded: ${namesOf(left)}.` : `${done} Only the router is loaded.`;
 }
 
 function changeConversation(
@@ -109,9 +112,14 @@ function changeConversation(
   if (id !== undefined) store.saveConversation(id, change(store.conversation(id)));
 }
 
-function record(store: SessionStore, action: ActionRecord['action'], skills: ActionRecord['skills']): void {
+function record(
+  store: SessionStore,
+  action: ActionRecord['action'],
+  skills: ActionRecord['skills'],
+  turnId?: string,
+): void {
   const sized = skills.map(({ name, tokens }) => ({ name, tokens }));
-  store.record({ version: 1, type: 'action', at: Date.now(), action, skills: sized });
+  store.record({ version: 1, type: 'action', at: Date.now(), action, skills: sized, turnId });
 }
 
 function namesOf(skills: readonly LoadedSkill[]): string {

@@ -17,9 +17,9 @@ export interface Configs {
   refresh: () => Promise<Catalog>;
 }
 
-export interface Change {
+export interface Change<Edit extends ConfigEdit = ConfigEdit> {
   path: string;
-  edit: ConfigEdit;
+  edit: Edit;
 }
 
 /** A workspace's config is shared with a team, so it holds rules for that workspace's entries only. */
@@ -29,19 +29,31 @@ export function configPathFor({ roots, home }: Configs, { scope, path }: Entry):
 }
 
 /** Lists add up across the files, so an item has to leave them all. */
-export function everywhere({ roots, home }: Configs, edit: ConfigEdit): Change[] {
+export function everywhere<Edit extends ConfigEdit>({ roots, home }: Configs, edit: Edit): Change<Edit>[] {
   return [...roots, home].map((folder) => ({ path: configPathIn(folder), edit }));
 }
 
 export async function applyChanges(configs: Configs, changes: readonly Change[]): Promise<Catalog> {
+  await writeChanges(configs, changes);
+  return configs.refresh();
+}
+
+/** Returns those that changed a file. */
+export async function writeChanges<Edit extends ConfigEdit>(
+  configs: Configs,
+  changes: readonly Change<Edit>[],
+): Promise<Change<Edit>[]> {
   // The personal config may well be a link into the user's dotfiles.
   for (const { path } of changes) if (dirname(path) !== configs.home) requireInside(dirname(path), path);
-  for (const [path, own] of groupBy(changes, (change) => change.path))
-    await editConfigFile(
+  const made: Change<Edit>[] = [];
+  for (const [path, own] of groupBy(changes, (change) => change.path)) {
+    const edits = await editConfigFile(
       path,
       own.map(({ edit }) => edit),
     );
-  return configs.refresh();
+    made.push(...edits.map((edit) => ({ path, edit })));
+  }
+  return made;
 }
 
 export async function setManualOnly(configs: Configs, entry: Entry, manualOnly: boolean): Promise<void> {
@@ -62,6 +74,24 @@ export async function setManualOnly(configs: Configs, entry: Entry, manualOnly: 
 export async function grantTool(configs: Configs, skill: Entry, tool: string): Promise<void> {
   const edit: ConfigEdit = { kind: 'add', keys: ['tools', 'granted', skill.name], item: tool };
   await applyChanges(configs, [{ path: configPathFor(configs, skill), edit }]);
+}
+
+/** `pattern` is the assignment as the config has it. */
+export async function revokeTool(configs: Configs, skill: Entry, pattern: string): Promise<void> {
+  const removal = { kind: 'remove', item: pattern } as const;
+  const edits: ConfigEdit[] = [
+    { ...removal, keys: ['tools', 'granted', skill.name] },
+    { ...removal, keys: ['mcp_tools', skill.name] },
+    { ...removal, skill: skill.name, keys: ['mcp_tools'] },
+  ];
+  const catalog = await applyChanges(
+    configs,
+    edits.flatMap((edit) => everywhere(configs, edit)),
+  );
+  if (catalog.registry.entries.find(({ path }) => path === skill.path)?.tools.includes(pattern))
+    throw new Refusal(
+      `${pattern} stays assigned to ${skill.name}, by its own file or by a rule with a glob.`,
+    );
 }
 
 /** An agent gets its trigger in a route, which is named after it. */

@@ -1,15 +1,13 @@
-import { uniqBy } from 'es-toolkit';
 import { compareText } from '../base/collections';
-import { quietly } from '../base/errors';
 import { figure, quoted, utcTime } from '../base/wording';
-import { descriptionLineOf } from '../registry/entries/content';
-import type { Diagnostic, Entry } from '../registry/types';
+import type { Diagnostic } from '../registry/types';
 import { allowanceOf } from '../routing/loading/budget';
 import type { Catalog } from '../routing/catalog';
-import { conflictMap, nearDuplicates } from '../routing/loading/conflicts/map';
+import { conflictMap } from '../routing/loading/conflicts/map';
 import { damagedModelFiles } from '../semantic/model';
 import type { Fault } from '../session/faults';
 import type { SessionStore } from '../session/store';
+import { adviceOn } from './advice';
 
 const SEVERITIES: Diagnostic['severity'][] = ['error', 'warning', 'info'];
 
@@ -22,7 +20,7 @@ export function diagnose(
   return [
     ...catalog.registry.diagnostics,
     ...contradictions(catalog),
-    ...catalog.derive(lookalikes),
+    ...catalog.derive(adviceOn),
     ...faults.map(toDiagnostic),
     ...others,
   ].sort(
@@ -82,23 +80,6 @@ function contradictions(catalog: Catalog): Diagnostic[] {
       );
   }
   return found;
-}
-
-/** One finding for each skill, however many others it resembles. */
-export function lookalikes(catalog: Catalog): Diagnostic[] {
-  const pairs = catalog.derive(nearDuplicates).filter(([a, b]) => !areToldApart(a, b));
-  return uniqBy(pairs, ([, later]) => later).map(([earlier, later]) => ({
-    severity: 'warning',
-    message: `${quoted(later.name)} is described so like ${quoted(earlier.name)} that only their names tell them apart. Reword one, give it triggers or exclude it.`,
-    path: later.path,
-    line: quietly(() => descriptionLineOf(later)),
-  }));
-}
-
-function areToldApart(a: Entry, b: Entry): boolean {
-  const cuesOf = ({ triggers, negativeTriggers, paths }: Entry): string =>
-    JSON.stringify([triggers, negativeTriggers, paths].map((cues) => cues.toSorted()));
-  return a.manualOnly || b.manualOnly || cuesOf(a) !== cuesOf(b);
 }
 
 function toDiagnostic({ at, source, message, path }: Fault): Diagnostic {

@@ -1,21 +1,20 @@
 import { uniq } from 'es-toolkit';
 import { clipped, listed, oneLine, quoted } from '../base/wording';
+import type { ListEdit } from '../registry/config/edit';
 import { configPathIn } from '../registry/config/layers';
 import type { Entry } from '../registry/types';
 import type { Catalog } from '../routing/catalog';
 import type { Decision } from '../routing/decision';
 import { isSameRequest } from '../routing/ranking/examples';
-import { routedSkillsOf } from '../session/history';
-import type { TurnRecord } from '../session/records';
+import { routedSkillsOf, threadOf } from '../session/history';
+import { exampleFrom, type TurnRecord } from '../session/records';
 import { phraseOf, wordsOf } from '../text/words';
-import { applyChanges, type Change, configPathFor, type Configs, everywhere } from './configChanges';
+import { type Change, configPathFor, type Configs, everywhere, writeChanges } from './configChanges';
 import type { Router } from './router';
 
 /** The name under which a counter-example holds for every skill. */
 const EVERY_SKILL = '*';
 const REQUEST_SHOWN = 60;
-/** The end of a start that was cut short, where half a word would match nothing. */
-const CUT_END = /(?:\s\S{0,40}|[\w+#.]*)…$/;
 
 /** What the user said about a request. */
 export interface Lesson {
@@ -30,10 +29,8 @@ export interface Lesson {
 export function phrasingOf(turns: readonly TurnRecord[], turn: TurnRecord): string {
   const hasOwnSubject = ({ decision, request }: TurnRecord): boolean =>
     !decision.signals.followUp || wordsOf(request).filter(({ everyday }) => !everyday).length > 1;
-  const source = turns.findLast(
-    (other) => other.conversation === turn.conversation && other.turn <= turn.turn && hasOwnSubject(other),
-  );
-  return (source ?? turn).request.replace(CUT_END, '');
+  const source = threadOf(turns, turn).findLast(hasOwnSubject);
+  return exampleFrom((source ?? turn).request);
 }
 
 /** The skills that a "right" is worth an example for: those that the router was not sure of. */
@@ -56,27 +53,35 @@ export function faultOf(request: string): string | undefined {
   return phraseOf(request).length === 0 ? 'Type at least one word.' : undefined;
 }
 
-/** Writes a lesson into the config, tries the request, and says what came of it. */
-export async function teach(
-  configs: Configs,
-  router: Pick<Router, 'preview'>,
-  lesson: Lesson,
-): Promise<string> {
-  await applyChanges(configs, changesFor(configs, await configs.refresh(), lesson));
+/** Writes lessons into the config. Returns the changes that would take them out again. */
+export async function teach(configs: Configs, lessons: readonly Lesson[]): Promise<Change<ListEdit>[]> {
+  const catalog = await configs.refresh();
+  const made = await writeChanges(
+    configs,
+    lessons.flatMap((lesson) => changesFor(configs, catalog, lesson)),
+  );
+  await configs.refresh();
+  return made
+    .reverse()
+    .map(({ path, edit }) => ({ path, edit: { ...edit, kind: edit.kind === 'add' ? 'remove' : 'add' } }));
+}
+
+/** Tries the request of a lesson that has been taught, and says what came of it. */
+export async function effectOf(router: Pick<Router, 'preview'>, lesson: Lesson): Promise<string> {
   const decision = await router.preview({ request: { text: lesson.request, files: [] } });
   return `${summaryOf(lesson)}${shortfallOf(decision, lesson.wanted)}`;
 }
 
 /** Adds the request to each list, and takes it off the opposite one if an earlier lesson put it there. */
-export function changesFor(
+function changesFor(
   configs: Configs,
   catalog: Catalog,
   { request, wanted, unwanted }: Lesson,
-): Change[] {
+): Change<ListEdit>[] {
   const item = oneLine(request);
   const skillsNamed = (names: readonly string[]): Entry[] =>
     names.flatMap((name) => catalog.skill(name) ?? []);
-  const added = (path: string, skill: string, list: string): Change => ({
+  const added = (path: string, skill: string, list: string): Change<ListEdit> => ({
     path,
     edit: { kind: 'add', skill, keys: [list], item },
   });
@@ -87,7 +92,9 @@ export function changesFor(
       const [list, texts] = isLifted ? ['counter_examples', against] : ['examples', examples];
       return texts
         .filter((text) => isSameRequest(text, item))
-        .flatMap((text) => everywhere(configs, { kind: 'remove', skill: name, keys: [list], item: text }));
+        .flatMap((text) =>
+          everywhere<ListEdit>(configs, { kind: 'remove', skill: name, keys: [list], item: text }),
+        );
     },
   );
   if (wanted.length === 0)

@@ -4,10 +4,10 @@ import { stringify } from 'yaml';
 import { messageOf, Refusal } from '../base/errors';
 import { draftBeside, writeAtomically } from '../base/files';
 import { configPathIn } from '../registry/config/layers';
+import { isValidName, NAME_RULE } from '../registry/entries/authoring';
 
 // New files for the user. None replaces one that is there.
 
-const LONGEST_NAME = 64;
 const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|com\d|lpt\d)$/;
 
 type NewFile = [name: string, content: string | Buffer];
@@ -34,8 +34,7 @@ export function ensureConfig(folder: string): string {
 
 /** Why a new skill cannot have this name, if so. */
 export function faultOfName(skillsFolder: string, name: string): string | undefined {
-  if (!/^[a-z0-9]+(?:-[a-z0-9]+)*$/.test(name) || name.length > LONGEST_NAME)
-    return `Use up to ${LONGEST_NAME} lower-case letters, digits and hyphens, as in pr-review.`;
+  if (!isValidName(name)) return NAME_RULE;
   if (RESERVED_ON_WINDOWS.test(name)) return 'Windows allows no folder of that name.';
   return existsSync(join(skillsFolder, name)) ? 'There is already a folder of that name.' : undefined;
 }

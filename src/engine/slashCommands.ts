@@ -1,5 +1,8 @@
+import { basename, dirname } from 'node:path';
+import { distance } from 'fastest-levenshtein';
 import { Refusal } from '../base/errors';
 import { counted, listed } from '../base/wording';
+import type { Diagnostic } from '../registry/types';
 import { conflictsReport, registryReport, skillsReport, toolsReport } from '../report/inventory';
 import { explanation } from '../report/log';
 import { type Report, section, sentence } from '../report/report';
@@ -10,12 +13,17 @@ import type { Toolbox } from '../routing/toolbox';
 import type { Status } from '../session/status';
 import type { SessionStore } from '../session/store';
 import { loadByHand, resetByHand, unloadByHand } from './actions';
+import { diagnose } from './doctor';
+
+const MOST_PROBLEMS = 10;
 
 export interface CommandContext {
   status: Status;
   store: SessionStore;
   toolbox: () => Promise<Toolbox>;
   rebuild: () => Promise<Catalog>;
+  /** What the user types before a command's name, if not a slash. */
+  prefix?: string;
 }
 
 export interface SlashCommand {
@@ -91,7 +99,7 @@ export const SLASH_COMMANDS: Readonly<Record<string, SlashCommand>> = {
   why: {
     description: 'Say why an entry did or did not load: /why name',
     next: ['explain'],
-    run: ({ status }, name) => whyReport(status, nameIn(name, '/why name')),
+    run: ({ status, prefix }, name) => whyReport(status, nameIn(name, '/why name'), prefix),
   },
   history: {
     description: 'List loads and unloads by turn',
@@ -106,18 +114,62 @@ export const SLASH_COMMANDS: Readonly<Record<string, SlashCommand>> = {
   configure: {
     description: 'Set the mode, reasoning, priorities and exclusions',
     next: ['registry'],
-    run: ({ status }) => settingsReport(status.catalog),
+    run: ({ status }, argument) => {
+      const { title, sections } = settingsReport(status.catalog);
+      const unread =
+        argument.trim() === ''
+          ? []
+          : sentence('/configure takes no arguments, so nothing was changed.').sections;
+      return { title, sections: [...unread, ...sections] };
+    },
   },
   rebuild: {
     description: 'Scan everything again',
     next: ['registry', 'skills'],
-    run: async ({ rebuild }) => sentence(scanSummary(await rebuild())),
+    run: async ({ rebuild }) => scanReport(await rebuild()),
   },
+  help: { description: 'List these commands', next: ['skills'], run: helpReport },
 };
 
-export function scanSummary({ skills, agents, registry }: Catalog): string {
-  const problems = registry.diagnostics.filter(({ severity }) => severity !== 'info').length;
-  return `Found ${counted(skills.length, 'skill')} and ${counted(agents.length, 'agent')}, with ${counted(problems, 'problem')}.`;
+/** For a request that starts with `/name`, where that is no command. Undefined if it is more likely a request. */
+export function unknownCommandReport(name: string, isAlone: boolean): Report | undefined {
+  const typed = name.toLowerCase();
+  const [meant] = Object.keys(SLASH_COMMANDS)
+    .filter(
+      (command) =>
+        distance(typed, command) <= Math.min(2, Math.floor(command.length / 3)) ||
+        (typed.length > 3 && command.startsWith(typed)),
+    )
+    .sort((a, b) => distance(typed, a) - distance(typed, b));
+  if (meant === undefined && !isAlone) return undefined;
+  const text = `There is no command /${name}.${meant === undefined ? '' : ` Did you mean /${meant}?`} To send those words to the model, put /route first.`;
+  return { sections: [...sentence(text).sections, ...helpReport().sections] };
+}
+
+export function scanSummary(catalog: Catalog): string {
+  const { skills, agents } = catalog;
+  return `Found ${counted(skills.length, 'skill')} and ${counted(agents.length, 'agent')}, with ${counted(problemsIn(catalog).length, 'problem')}.`;
+}
+
+function scanReport(catalog: Catalog): Report {
+  const rows = problemsIn(catalog).map(({ path, line, message }) => ({
+    label: `${basename(dirname(path))}/${basename(path)}${line === undefined ? '' : `:${line}`}`,
+    text: message,
+  }));
+  const problems = { rows: rows.slice(0, MOST_PROBLEMS), more: Math.max(0, rows.length - MOST_PROBLEMS) };
+  return { sections: [...sentence(scanSummary(catalog)).sections, ...(rows.length > 0 ? [problems] : [])] };
+}
+
+function problemsIn(catalog: Catalog): Diagnostic[] {
+  return diagnose(catalog, []).filter(({ severity }) => severity !== 'info');
+}
+
+function helpReport(): Report {
+  const rows = Object.entries(SLASH_COMMANDS).map(([name, { description }]) => ({
+    label: `/${name}`,
+    text: description,
+  }));
+  return { sections: section('Commands', rows) };
 }
 
 function settingsReport({ config: { routing, exclude } }: Catalog): Report {

@@ -3,11 +3,11 @@ import { once, uniq } from 'es-toolkit';
 import { messageOf } from '../base/errors';
 import { clipped, oneLine, quoted } from '../base/wording';
 import type { Entry } from '../registry/types';
-import { addSkill, addTool, addWithheld, requireTool } from '../routing/loading/amend';
+import { addSkill, addStep, addTool, addWithheld, requireTool } from '../routing/loading/amend';
 import type { Catalog } from '../routing/catalog';
 import { decide } from '../routing/decide';
 import type { Candidate, Decision, LoadedSkill } from '../routing/decision';
-import type { Choice, RouteInput } from '../routing/input';
+import type { Choice, HostLimits, RouteInput } from '../routing/input';
 import { rankTools } from '../routing/ranking/tools';
 import type { Request } from '../routing/request/wording';
 import { findSkills } from '../routing/selection/skills';
@@ -121,6 +121,12 @@ export class Turn {
     };
   }
 
+  /** Routes the request again, for a host that learns of a limit only when it tries to deliver. */
+  limit(limits: HostLimits): void {
+    const { input } = this.routed;
+    this.current = decide(this.catalog, { ...input, limits: { ...input.limits, ...limits } });
+  }
+
   /** A sub-agent's turn, routed by its own task. It shares only the pins, and is never stored. */
   async delegate(task: string, agent: string | null): Promise<Turn> {
     const {
@@ -145,11 +151,13 @@ export class Turn {
   }
 
   /** Takes what a sub-agent was given, did and was denied into this turn's log. */
-  absorb({ decision, events }: Turn, label: string): void {
+  absorb({ decision, events }: Turn, title: string): void {
+    const step = `step ${quoted(title)}`;
+    this.current = addStep(this.current, decision, step);
     const given =
       [...decision.skills.map(({ name }) => name), ...decision.tools].join(', ') || 'no skill or tool';
     for (const event of [`${decision.dispatch.agent ?? 'no agent'}, with ${given}`, ...events])
-      this.note(`${label}: ${event}`);
+      this.note(`${step}: ${event}`);
     for (const notice of decision.notices) this.warn(notice);
   }
 
@@ -157,9 +165,8 @@ export class Turn {
     this.current = addWithheld(this.catalog, this.toolbox, this.current, name);
   }
 
-  /** For a host that can carry out only part of a decision, so that the journal holds what really happened. */
-  revise(change: (decision: Decision) => Decision): void {
-    this.current = change(this.current);
+  noteTrimmed(messages: number): void {
+    this.current = { ...this.current, budget: { ...this.current.budget, trimmed: messages } };
   }
 
   /** Something that the user must be told outright. */
@@ -172,7 +179,7 @@ export class Turn {
   }
 
   /** Releases what does not outlive the turn and journals it. A failure to store becomes a notice. */
-  end(outcome: TurnRecord['outcome']): TurnRecord {
+  end(outcome: TurnRecord['outcome'], marks: Pick<TurnRecord, 'observed' | 'delegated'> = {}): TurnRecord {
     const { store, host, conversationId, conversation: before } = this.setting;
     const decision = this.current;
     const stillKept = once(() => store.conversation(conversationId).kept.map(({ name }) => name));
@@ -190,6 +197,8 @@ export class Turn {
       id: this.id,
       conversation: conversationId ?? this.id,
       turn: after.turns,
+      after: before.lastTurn,
+      ...marks,
       host,
       request: startOf(this.request.text),
       decision,
@@ -198,7 +207,8 @@ export class Turn {
       unloaded: released.map(({ name, tokens }) => ({ name, tokens })),
     };
     try {
-      if (conversationId !== undefined) store.saveConversation(conversationId, after);
+      if (conversationId !== undefined)
+        store.saveConversation(conversationId, { ...after, lastTurn: this.id });
       store.record(record);
       return record;
     } catch (error) {
@@ -222,5 +232,5 @@ export class Turn {
 function decideUnasked(catalog: Catalog, input: RouteInput): Decision {
   const decision = decide(catalog, input);
   if (decision.action !== 'ask') return decision;
-  return decide(catalog, { ...input, limits: { ...input.limits, inDoubt: 'guess' } });
+  return decide(catalog, { ...input, limits: { ...input.limits, canAsk: false } });
 }

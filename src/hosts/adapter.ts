@@ -3,6 +3,7 @@ import type { Entry } from '../registry/types';
 import type { TurnRecord } from '../session/records';
 import type { HookEvent } from './hooks/events';
 import type { Patch } from './setup/jsonEdits';
+import type { TranscriptFormat } from './transcripts/format';
 
 /** By the path of a settings file. */
 export type Patches = Record<string, Patch>;
@@ -29,6 +30,10 @@ export interface Adapter {
   projectOfCall?: (meta: unknown) => string | undefined;
   /** Its tool for running a skill, if that applies more than the skill's text. */
   skillTool?: string;
+  /** Where it cuts its own listing of skills, as measured with 505 of them. */
+  mostListingTokens?: number;
+  /** How `replay` reads its past conversations. */
+  transcripts?: TranscriptFormat;
   /** Undefined for an event that is none of the router's business. */
   eventOf: (fields: Record<string, unknown>, folders: UserFolders, env: Environment) => HookEvent | undefined;
 

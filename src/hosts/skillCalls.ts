@@ -24,13 +24,11 @@ export async function callSkillTool(
 ): Promise<CallResult> {
   const { query, name } = isRecord(input) ? input : {};
   const request = { text: typeof query === 'string' ? query : UNSEEN_REQUEST, files: [] };
-  const turn = await router.begin({ request, choice: { skills: [], agent: null } }, 'tools');
+  const turn = await router.begin(
+    { request, choice: { skills: [], agent: null }, isAdvisedOnly: true },
+    'tools',
+  );
   const finish = (text: string, isError: boolean): CallResult => {
-    turn.revise((decision) => ({
-      ...decision,
-      action: decision.skills.some(({ cause }) => cause === 'model') ? 'load' : decision.action,
-      gating: { ...decision.gating, stoppedServers: [] },
-    }));
     turn.end(isError ? 'failed' : 'routed');
     return { text, isError };
   };

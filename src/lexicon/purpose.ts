@@ -1,6 +1,6 @@
 import { once, uniq } from 'es-toolkit';
 import * as z from 'zod';
-import { sentencesOf } from '../text/markdown';
+import { sentencesOf } from '../text/sentences';
 import { phraseOf, wordsOf } from '../text/words';
 import { ACTIVITIES, type Activities, FORMLESS } from './activities';
 import { toActivities } from './activityReader';

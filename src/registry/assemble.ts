@@ -8,6 +8,7 @@ import type { Config, SkillRule } from './config/schema';
 import type { EntryFile } from './discovery/discover';
 import { type EntryFacts, weightOf } from './entries/facts';
 import { readTriggerTests } from './entries/triggerTests';
+import type { WrittenExamples } from './entries/writtenExamples';
 import type { Caller } from './hostRules/rules';
 import type { HostSwitch } from './hostRules/survey';
 import { formerNamesOf, hostNamesOf, switchesOn } from './hostRules/verdicts';
@@ -37,12 +38,13 @@ interface Rules {
   config: Config;
   switches: readonly HostSwitch[];
   caller?: Caller;
+  written: WrittenExamples;
 }
 
 /** Turns parsed files, in order of precedence, into entries: leaves out, settles name clashes, applies the config. */
 export function assemble(
   read: readonly ReadEntry[],
-  { layers, config, switches, caller }: Rules,
+  { layers, config, switches, caller, written }: Rules,
   log: ScanLog,
 ): Assembly {
   const isExcluded = matcherOf(config.exclude);
@@ -57,6 +59,8 @@ export function assemble(
       continue;
     }
     configure(entry);
+    entry.statedExamples = entry.examples;
+    entry.examples = uniq([...entry.examples, ...(written[entry.digest] ?? [])]);
     const binding = switchesOn(entry, file, switches, caller);
     const off = binding.find(({ effect }) => effect === 'off');
     if (off) {
@@ -106,6 +110,7 @@ function toEntry(file: EntryFile, facts: EntryFacts, log: ScanLog): Entry {
   return Object.assign({ kind, path, scope, owner, pluginRoot, alwaysOn: false, hostNames }, facts, tests, {
     weight,
     lifetime,
+    statedExamples: tests.examples,
   });
 }
 

@@ -11,6 +11,7 @@ import { mergeLayers, placesOf, readLayers } from './config/layers';
 import { checkReferences } from './config/references';
 import { discover, type Discovery, type EditorSources } from './discovery/discover';
 import { EntryCache } from './entries/cache';
+import { scanWrittenExamples } from './entries/writtenExamples';
 import type { Caller } from './hostRules/rules';
 import { ScanLog, type Witness } from './scanLog';
 import { readStack } from './stack';
@@ -69,7 +70,7 @@ export class Scanner {
 
     const { indexed, excluded, switchedOff } = assemble(
       await this.readEntries(found, log, onProgress),
-      { layers, config, switches: found.switches, caller },
+      { layers, config, switches: found.switches, caller, written: scanWrittenExamples(folders.data, log) },
       log,
     );
     indexed.sort((a, b) => compareText(a.entry.name, b.entry.name));

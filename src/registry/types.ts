@@ -22,9 +22,11 @@ export interface Entry
   alwaysOn: boolean;
   /** By host, what it is called there. A host that would not find it by itself has no name for it. */
   hostNames: Partial<Record<string, string>>;
-  /** Requests that it is for and is not for: the config's, then those of its own trigger tests. */
+  /** Requests that it is for and is not for: the config's, its own trigger tests', then any that a model wrote. */
   examples: string[];
   counterExamples: string[];
+  /** Its examples, less those that a model wrote. */
+  statedExamples: string[];
   /** The path of the entry that has this one's name. Routing never chooses a shadowed entry. */
   shadowedBy?: string;
 }

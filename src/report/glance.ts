@@ -1,8 +1,9 @@
-import { uniq } from 'es-toolkit';
+import { partition, uniq } from 'es-toolkit';
 import { clipped, counted } from '../base/wording';
 import { routedSkillsOf } from '../session/history';
 import type { Status } from '../session/status';
-import { logLine, skillRow } from './log';
+import { logLine } from './line';
+import { skillRow } from './log';
 import { type Report, section } from './report';
 
 const LONGEST_NAME = 24;
@@ -13,9 +14,12 @@ export function glanceOf({ catalog, loaded, lastTurn }: Status): { line: string;
     const [first = '', ...rest] = uniq(skills.map(({ name }) => name));
     return clipped(first, LONGEST_NAME) + (rest.length > 0 ? ` +${rest.length}` : '');
   };
-  const routed = lastTurn ? routedSkillsOf(lastTurn) : [];
-  const gone = routed.filter(({ name }) => !loaded.some((skill) => skill.name === name));
-  const parts = [namesOf(loaded), gone.length > 0 ? `last: ${namesOf(gone)}` : ''].filter(Boolean);
+  // The editor does not tell of a new chat. So what one chat keeps is shown as that chat's, never as loaded outright.
+  const [kept, fixed] = partition(loaded, ({ cause }) => cause === 'kept');
+  const last = [...(lastTurn ? routedSkillsOf(lastTurn) : []), ...kept].filter(
+    ({ name }) => !fixed.some((skill) => skill.name === name),
+  );
+  const parts = [namesOf(fixed), last.length > 0 ? `last: ${namesOf(last)}` : ''].filter(Boolean);
   return {
     line: parts.join(' · ') || `0 of ${counted(catalog.skills.length, 'skill')}`,
     report: {
@@ -25,7 +29,8 @@ export function glanceOf({ catalog, loaded, lastTurn }: Status): { line: string;
           undefined,
           catalog.registry.notices.map((text) => ({ text })),
         ),
-        ...section('Still loaded', loaded.map(skillRow), 'Only the router'),
+        ...section('Loaded in every chat', fixed.map(skillRow), 'Only the router'),
+        ...section('Kept in the last chat only', kept.map(skillRow)),
         ...section('Last turn', lastTurn ? [{ text: logLine(lastTurn.decision, true) }] : []),
       ],
     },

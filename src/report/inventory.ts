@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { compareText, getOrCreate, groupBy } from '../base/collections';
 import { clipped, counted, listed } from '../base/wording';
 import { sourceOf } from '../registry/names';
@@ -10,10 +11,9 @@ import { ToolResolver } from '../routing/loading/gating/resolver';
 import type { Toolbox } from '../routing/toolbox';
 import type { Status } from '../session/status';
 import { ENTRY_STATES, type EntryState } from './entryStates';
-import { dotted, narrowed, type Report, type Row, section } from './report';
+import { cutTo, dotted, firstFew, narrowed, type Report, type Row, section, sentence } from './report';
 
 const MOST_ROWS = 15;
-const MOST_ROWS_PER_CAPABILITY = 5;
 const LONGEST_DETAIL = 120;
 
 export function stateOf(entry: Entry, { catalog, loaded, lastTurn }: Status): EntryState {
@@ -71,10 +71,19 @@ export function registryReport({ catalog }: Status, filter: string): Report {
   const usable = [...catalog.skills, ...catalog.agents];
   const groups = [...groupBy(usable, ({ capability }) => capability)].sort(([a], [b]) => compareText(a, b));
   const sections = groups.flatMap(([capability, entries]) => section(capability, entries.map(rowOf)));
-  const shown =
-    usable.length > 0
-      ? narrowed(sections, filter, MOST_ROWS_PER_CAPABILITY)
-      : section(undefined, [], 'Nothing is installed yet.');
+  // A long list is for the sidebar. Chat gets a line for each capability, and the entries of a filter.
+  const overview = groups.map(([capability, entries]) => ({
+    label: capability,
+    text: firstFew(entries.map(({ name }) => name)),
+  }));
+  const isLong = usable.length > MOST_ROWS && filter.trim() === '';
+  const shown = isLong
+    ? [
+        { rows: overview },
+        ...sentence('Add words after /registry to see triggers, weights and conflicts.').sections,
+      ]
+    : cutTo(MOST_ROWS, narrowed(sections, filter, MOST_ROWS));
+  if (usable.length === 0) return sentence('Nothing is installed yet.');
   return { title: counted(usable.length, 'entry', 'entries'), sections: shown };
 }
 
@@ -105,25 +114,28 @@ export interface ToolState {
   /** `exposed` holds for the next turn too. */
   state: 'exposed' | 'last turn' | 'hidden';
   reason: string;
+  /** Each entry that it is assigned to, with the pattern that does so. */
+  owners: { name: string; pattern: string }[];
 }
 
 /** Every gated tool, and for which skill it is there. */
 export function toolStatesOf({ catalog, loaded, lastTurn }: Status, toolbox: Toolbox): ToolState[] {
   const resolver = new ToolResolver(toolbox, catalog.registry.servers);
-  const owners = new Map<string, Set<string>>();
-  for (const entry of [...catalog.skills, ...catalog.agents]) {
-    for (const { name } of entry.tools.flatMap((pattern) => resolver.resolve(pattern)))
-      getOrCreate(owners, name, () => new Set()).add(entry.name);
-  }
+  const ownersOf = new Map<string, ToolState['owners']>();
+  for (const entry of [...catalog.skills, ...catalog.agents])
+    for (const pattern of entry.tools)
+      for (const { name } of resolver.resolve(pattern))
+        getOrCreate(ownersOf, name, () => []).push({ name: entry.name, pattern });
   const always = catalog.config.tools.always.flatMap((pattern) => resolver.resolve(pattern));
   const { tools: lastTools = [], gating } = { ...lastTurn?.decision };
   return toolbox.tools.flatMap((tool): ToolState[] => {
     const { name, description } = tool;
-    const skills = [...(owners.get(name) ?? [])];
+    const owners = ownersOf.get(name) ?? [];
+    const skills = uniq(owners.map((owner) => owner.name));
     const assignment =
       skills.length > 0 ? clipped(`assigned to ${listed(skills)}`, LONGEST_DETAIL) : 'assigned to no skill';
     const as = (state: ToolState['state'], reason = assignment): ToolState[] => [
-      { name, description, state, reason },
+      { name, description, state, reason, owners },
     ];
     if (always.includes(tool)) return as('exposed', 'tools.always in the config');
     if (loaded.some((skill) => skills.includes(skill.name))) return as('exposed');
@@ -138,6 +150,13 @@ export function gatingSentence({ config }: Catalog): string {
     : 'Ranked gating: the model sees assigned tools, and the few that match the request.';
 }
 
+export function noToolsSentence({ registry }: Catalog): string {
+  const servers = uniq(registry.servers.map(({ name }) => name));
+  return servers.length > 0
+    ? `No MCP server offers a tool yet. The editor starts ${firstFew(servers)} with the first chat request, or from MCP: List Servers.`
+    : 'No MCP server is configured. Add one from MCP: List Servers.';
+}
+
 export function toolsReport(status: Status, toolbox: Toolbox, filter: string): Report {
   const tools = toolStatesOf(status, toolbox);
   const rowsOf = (wanted: ToolState['state']): Row[] =>
@@ -150,7 +169,7 @@ export function toolsReport(status: Status, toolbox: Toolbox, filter: string): R
   const shown =
     tools.length > 0
       ? narrowed(lists, filter, MOST_ROWS)
-      : section(undefined, [], 'No MCP server offers a tool yet.');
+      : section(undefined, [], noToolsSentence(status.catalog));
   return {
     title: counted(tools.length, 'gated tool'),
     sections: [{ rows: [{ text: gatingSentence(status.catalog) }] }, ...shown],

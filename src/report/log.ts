@@ -1,12 +1,14 @@
-import { counted, figure, listed, quoted } from '../base/wording';
+import { clipped, counted, figure, listed, quoted } from '../base/wording';
 import type { Budget, Decision, LoadedSkill } from '../routing/decision';
 import { letterOf } from '../session/question';
 import type { TurnRecord } from '../session/records';
 import { dispatchSections } from './dispatch';
+import { logLine } from './line';
 import { dotted, type Report, type Row, section } from './report';
 
+const SHORT_TITLE = 60;
 const BUDGET_STEPS: Record<Budget['steps'][number]['step'], string> = {
-  reduced: 'reduced to level 1',
+  reduced: 'cut down',
   unloaded: 'unloaded',
   dropped: 'dropped',
 };
@@ -18,29 +20,6 @@ export const MEANING: Record<Decision['meaning'], string> = {
   failed: 'Matched by words alone: the embedding model could not be loaded. Install it again.',
 };
 
-export function loadSummary({ skills, action, dispatch }: Decision, showsReasoning: boolean): string {
-  const describe = ({ name, cause, confidence, reason }: LoadedSkill): string => {
-    if (cause !== 'matched')
-      return `${name} (${cause === 'kept' || cause === 'pinned' || cause === 'follow-up' ? cause : reason})`;
-    return `${name} (${confidence}%${showsReasoning ? `, ${reason}` : ''})`;
-  };
-  if (skills.length > 0) return `Loaded ${skills.map(describe).join(', ')}`;
-  if (action === 'ask') return 'Waiting for your choice';
-  return dispatch.orchestrate ? 'No skill loaded, bar any for sub-agents' : 'No skill loaded';
-}
-
-/** The line that ends every routed answer. */
-export function logLine(decision: Decision, showsReasoning: boolean): string {
-  const { tools, gating, budget, dispatch } = decision;
-  return dotted(
-    loadSummary(decision, showsReasoning),
-    decision.shortlist.length > 0 && `shortlisted ${decision.shortlist.join(', ')}`,
-    dispatch.agent !== null && `agent ${dispatch.agent}`,
-    `${figure(tools.length)} of ${counted(gating.total, 'tool')}`,
-    `${figure(budget.used)} of ${counted(budget.available, 'token')}`,
-  );
-}
-
 export function fullLog(turn: TurnRecord): Report {
   const { decision, events, unloaded, outcome } = turn;
   const { signals, skills, options, skipped, conflicts, notices, dispatch } = decision;
@@ -51,6 +30,7 @@ export function fullLog(turn: TurnRecord): Report {
     signals.activity !== undefined && `activity: ${activityOf(signals)}`,
     dispatch.domains.length > 0 && `domains: ${dispatch.domains.join(', ')}`,
     signals.followUp ? 'a follow-up' : `confidence ${confidence ?? 0}%`,
+    turn.observed && 'only observed, so the model got none of this',
     (outcome === 'cancelled' || outcome === 'failed') && outcome,
   );
   const conflictRows = conflicts.map(({ winner, loser, winnerScore, loserScore, reason }) => ({
@@ -162,7 +142,7 @@ export function skillRow({ name, weight, tokens, level, cause, confidence, reaso
   };
 }
 
-export function budgetRows({ used, available, toolTokens, dispatchTokens, steps }: Budget): Row[] {
+export function budgetRows({ used, available, toolTokens, dispatchTokens, steps, trimmed }: Budget): Row[] {
   const shares = dotted(
     toolTokens > 0 && `${figure(toolTokens)} for tools`,
     dispatchTokens > 0 && `${figure(dispatchTokens)} for the agent and docs`,
@@ -173,6 +153,7 @@ export function budgetRows({ used, available, toolTokens, dispatchTokens, steps 
       label: name,
       text: `${BUDGET_STEPS[step]}, ${figure(saved)} saved`,
     })),
+    ...(trimmed ? [{ text: `${counted(trimmed, 'earlier message')} left out to fit the window` }] : []),
   ];
 }
 
@@ -200,4 +181,9 @@ export function fateOf(
 
 export function titleOf({ turn, request }: TurnRecord): string {
   return request === '' ? `Turn ${turn}` : `Turn ${turn}: ${quoted(request)}`;
+}
+
+/** For the middle of a sentence. */
+export function shortTitleOf({ turn, request }: TurnRecord): string {
+  return request === '' ? `turn ${turn}` : quoted(clipped(request, SHORT_TITLE));
 }

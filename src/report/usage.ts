@@ -1,12 +1,14 @@
 import { counted, figure, listed, quoted } from '../base/wording';
 import type { LoadedSkill } from '../routing/decision';
-import { hotPairs, hotSkills, type PastTurn, turnsUsed } from '../session/history';
+import { hotPairs, hotSkills, type PastTurn, threadOf, turnsUsed } from '../session/history';
 import { metricsOf, type Score } from '../session/metrics';
 import type { ActionRecord } from '../session/records';
 import type { Status } from '../session/status';
 import { budgetRows, skillRow, titleOf } from './log';
 import { dotted, narrowed, type Report, type Row, section } from './report';
 
+/** Enough of a turn's id to tell it from the others in a journal. */
+export const SHORT_ID = 8;
 const MOST_HOT = 3;
 const MOST_HISTORY_ROWS = 15;
 
@@ -19,7 +21,10 @@ const LIFETIMES: Record<LoadedSkill['lifetime'], string> = {
 export function budgetReport({ loaded, loadedTokens, allowance, lastTurn }: Status): Report {
   const { window, reserves, available } = allowance;
   const bySkill = (skills: readonly LoadedSkill[]): Row[] =>
-    skills.map(({ name, tokens }) => ({ label: name, text: counted(tokens, 'token') }));
+    skills.map(({ name, tokens, cause }) => ({
+      label: name,
+      text: dotted(counted(tokens, 'token'), cause === 'step' && 'in a sub-agent’s own window'),
+    }));
   const last = lastTurn?.decision;
   return {
     title: 'Budget',
@@ -43,13 +48,13 @@ export function budgetReport({ loaded, loadedTokens, allowance, lastTurn }: Stat
   };
 }
 
-export function auditReport({ loaded, lastTurn, turns, conversation }: Status): Report {
+export function auditReport({ loaded, lastTurn, turns }: Status): Report {
   const stillRow = (skill: LoadedSkill): Row => {
     if (skill.cause !== 'kept') return skillRow(skill);
-    const brought = (turn: PastTurn): LoadedSkill | undefined =>
+    const loadIn = (turn: PastTurn): LoadedSkill | undefined =>
       turn.decision.skills.find(({ name, cause }) => name === skill.name && cause !== 'kept');
-    const origin = turns.findLast((turn) => turn.conversation === conversation && brought(turn));
-    const why = origin ? `Loaded on turn ${origin.turn}: ${brought(origin)?.reason}. ` : '';
+    const origin = lastTurn && threadOf(turns, lastTurn).findLast(loadIn);
+    const why = origin ? `Loaded on turn ${origin.turn}: ${loadIn(origin)?.reason}. ` : '';
     return { ...skillRow(skill), detail: why + LIFETIMES[skill.lifetime] };
   };
   return {
@@ -63,7 +68,7 @@ export function auditReport({ loaded, lastTurn, turns, conversation }: Status): 
 
 /** This conversation's turns or, before it has any, the workspace's. The latest first. */
 export function historyReport({ turns, records, lastTurn }: Status, filter: string): Report {
-  const own = lastTurn ? turns.filter(({ conversation }) => conversation === lastTurn.conversation) : turns;
+  const own = lastTurn ? threadOf(turns, lastTurn) : turns;
   const since = lastTurn ? (own[0]?.at ?? 0) : 0;
   const actions = records.filter(
     (record): record is ActionRecord => record.type === 'action' && record.at >= since,
@@ -71,22 +76,33 @@ export function historyReport({ turns, records, lastTurn }: Status, filter: stri
   const turnRow = (turn: PastTurn): Row => {
     const describe = ({ name, confidence }: LoadedSkill): string =>
       `${name} (${confidence}%, ${counted(turnsUsed(own, turn, name), 'turn')})`;
-    const { skills, action } = turn.decision;
+    const { skills, action, shortlist } = turn.decision;
     const loads =
       skills.length > 0
         ? `Loaded ${skills.map(describe).join(', ')}`
         : action === 'ask'
           ? 'Asked'
           : 'No skill';
-    const unloads = turn.unloaded.length > 0 && `unloaded ${listed(turn.unloaded.map(({ name }) => name))}`;
+    // Only chat can take a skill's text back.
+    const unloads =
+      turn.host === 'chat' &&
+      turn.unloaded.length > 0 &&
+      `unloaded ${listed(turn.unloaded.map(({ name }) => name))}`;
     return {
-      label: `Turn ${turn.turn}`,
+      label: lastTurn ? `Turn ${turn.turn}` : `${turn.id.slice(0, SHORT_ID)} ${turn.host}`,
       text: turn.request && quoted(turn.request),
-      detail: dotted(loads, unloads, turn.verdict && `marked ${turn.verdict}`),
+      detail: dotted(
+        loads,
+        shortlist.length > 0 && `shortlisted ${shortlist.join(', ')}`,
+        unloads,
+        turn.observed && 'only observed',
+        turn.delegated && 'for a sub-agent',
+        turn.verdict && `marked ${turn.verdict}`,
+      ),
     };
   };
-  const actionRow = ({ action, skills }: ActionRecord): Row => ({
-    label: 'By hand',
+  const actionRow = ({ action, skills, byModel }: ActionRecord): Row => ({
+    label: byModel ? 'By the model' : 'By hand',
     text: `${action} ${listed(skills.map(({ name }) => name))}`,
   });
   const rows = [...own, ...actions]

@@ -37,12 +37,24 @@ export class Catalog {
     return this.agentAddresses().get(name.toLowerCase()) ?? this.shadowed(name, true);
   }
 
+  /** Files of labels and transcripts may also call a skill by its folder. */
+  skillLabelled(label: string): Entry | undefined {
+    return this.skill(label) ?? this.skills.find(({ path }) => path.split(/[\\/]/).at(-2) === label);
+  }
+
   /** For a name that a user or a model typed. */
   requireSkill(name: string): Entry {
     const entry = this.skill(name.trim());
     if (entry) return entry;
+    if (this.agent(name.trim()))
+      throw new Refusal(`${oneLine(name)} is an agent, not a skill. To have it run, name it in a request.`);
     const known = this.skills.map((skill) => skill.name);
     throw new Refusal(`No skill is called ${quoted(oneLine(name))}.${didYouMean(name, known)}`);
+  }
+
+  /** As it would be with each entry changed in what the index does not hold, such as its examples. */
+  with(change: (entry: Entry) => Entry): Catalog {
+    return new Catalog({ ...this.registry, entries: this.registry.entries.map(change) }, this.models);
   }
 
   /** Works something out from this catalog once. The function itself is the key, so pass a named one. */

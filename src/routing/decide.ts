@@ -2,6 +2,7 @@ import { sumBy, uniq, uniqBy } from 'es-toolkit';
 import { allowanceOf } from './loading/budget';
 import type { Catalog } from './catalog';
 import {
+  CERTAIN,
   type Claim,
   claimsByName,
   fixedClaims,
@@ -28,15 +29,21 @@ const MOST_TOOL_CANDIDATES = 10;
 
 /** The whole of routing. The same catalog and input always give the same Decision. */
 export function decide(catalog: Catalog, input: RouteInput): Decision {
-  const { reading, memory, toolbox, similarities } = input;
-  const allowance = allowanceOf(catalog.config, input.limits.window);
+  const { reading, memory, toolbox, similarities, limits } = input;
+  const { loadsFrom = 0, isAdvisedOnly = false } = limits;
+  const allowance = allowanceOf(catalog.config, limits.window);
   const fixed = fixedClaims(catalog, memory);
   const { dispatched, selection, previous } = choose(catalog, input);
 
   const roomForAgent = allowance.available - sumBy(fixed, ({ entry }) => entry.coreTokens);
-  const { dispatch, agent } = affordable(catalog, dispatched.dispatch, roomForAgent);
+  const { dispatch, agent } = affordable(
+    catalog,
+    dispatched.dispatch,
+    isAdvisedOnly ? Infinity : roomForAgent,
+  );
+  const running = isAdvisedOnly ? undefined : agent;
   const own = requestClaims(catalog, input, selection, previous);
-  const preloads = claimsByName(catalog, agent?.preloads ?? [], 'agent', `preloaded by ${agent?.name}`, 2);
+  const preloads = claimsByName(catalog, running?.preloads ?? [], 'agent', `preloaded by ${agent?.name}`, 2);
   const supporting = uniqBy(
     dispatched.skills.flatMap(({ name, confidence }) =>
       claimsByName(catalog, [name], 'route', 'supports the route', 1).map((claim) => ({
@@ -47,7 +54,7 @@ export function decide(catalog: Catalog, input: RouteInput): Decision {
     ({ entry }) => entry,
   )
     .filter(({ entry }) => !entry.manualOnly && !own.some((claim) => claim.entry === entry))
-    .filter(({ entry }) => !selection.vetoes.has(entry))
+    .filter(({ entry, confidence }) => !selection.vetoes.has(entry) && confidence >= loadsFrom)
     .slice(0, Math.max(0, catalog.config.routing.max_skills - own.length));
   const kept = renewedClaims(catalog, memory.kept, 'kept').filter(
     ({ entry }) => selection.vetoes.get(entry)?.by !== 'counter-example',
@@ -65,8 +72,15 @@ export function decide(catalog: Catalog, input: RouteInput): Decision {
     routeTools: dispatched.tools,
     ranked,
   };
-  const docs = catalog.registry.docs.filter(({ name }) => dispatch.docs.includes(name));
-  const fitted = fitLoad({ claims: winners, agent, docs }, new Gate(catalog, toolbox, openers), allowance);
+  const docs = catalog.registry.docs.filter(
+    ({ name }) => dispatch.docs.includes(name) && loadsFrom <= CERTAIN,
+  );
+  const fitted = fitLoad(
+    { claims: winners, agent: running, docs },
+    new Gate(catalog, toolbox, openers),
+    allowance,
+    limits.highestLevels,
+  );
 
   const isLoaded = (name: string): boolean => fitted.claims.some(({ entry }) => entry.name === name);
   const conflictsWithLoaded = (name: string): boolean =>
@@ -101,7 +115,7 @@ export function decide(catalog: Catalog, input: RouteInput): Decision {
     ),
     skipped: skipped.filter(({ name }) => !isLoaded(name)),
     conflicts,
-    gating: fitted.gating,
+    gating: isAdvisedOnly ? { ...fitted.gating, stoppedServers: [] } : fitted.gating,
     notices: [
       ...catalog.registry.notices,
       ...overruled.map(
@@ -109,7 +123,7 @@ export function decide(catalog: Catalog, input: RouteInput): Decision {
       ),
       ...selection.named
         .filter(({ name, manualOnly }) => manualOnly && !isLoaded(name))
-        .map(({ name }) => `${name} loads only by hand: type ${input.limits.loadCommand ?? '/load '}${name}`),
+        .map(({ name }) => `${name} loads only by hand: type ${limits.loadCommand ?? '/load '}${name}`),
       ...fitted.notices,
     ],
   };

@@ -24,7 +24,19 @@ export const loadedSkillSchema = z.object({
   level: z.number(),
   weight: z.string(),
   lifetime: z.enum(['single-use', 'session', 'never']),
-  cause: z.enum(['matched', 'chosen', 'follow-up', 'pinned', 'always-on', 'kept', 'route', 'agent', 'model']),
+  /** `step` is a skill that a sub-agent of a plan had. */
+  cause: z.enum([
+    'matched',
+    'chosen',
+    'follow-up',
+    'pinned',
+    'always-on',
+    'kept',
+    'route',
+    'agent',
+    'model',
+    'step',
+  ]),
   /** The strongest signal, or what else brought it in. */
   reason: z.string(),
 });
@@ -82,6 +94,7 @@ export const decisionSchema = z.object({
   tools: names,
   toolCandidates: z.array(z.object({ name: z.string(), score: z.number() })),
   budget: z.object({
+    /** After a plan, in the fullest of its sub-agents' windows. */
     used: z.number(),
     available: z.number(),
     window: z.number(),
@@ -92,6 +105,8 @@ export const decisionSchema = z.object({
     steps: z.array(
       z.object({ name: z.string(), step: z.enum(['reduced', 'unloaded', 'dropped']), saved: z.number() }),
     ),
+    /** How many earlier messages were left out to fit the window. */
+    trimmed: z.number().optional(),
   }),
   dispatch,
   signals: z.object({

@@ -1,7 +1,6 @@
 import type { Decision, LoadedSkill } from './decision';
 import type { Reading } from './request/reading';
 import type { Subject } from './request/subject';
-import type { Doubt } from './selection/skills';
 import type { Toolbox } from './toolbox';
 
 /** How near in meaning the request is to each entry and each tool, by their positions. */
@@ -51,7 +50,14 @@ export interface Choice {
 export interface HostLimits {
   /** The model's window in tokens, where the host reports it. */
   window?: number;
-  inDoubt?: Doubt;
+  /** False where it cannot put a question to the user. */
+  canAsk?: boolean;
+  /** The confidence from which it takes a skill's text. A less sure skill is shortlisted. */
+  loadsFrom?: number;
+  /** By skill, the highest level that it has room for. At level 0 a skill is only named. */
+  highestLevels?: Readonly<Record<string, number>>;
+  /** True where it runs agents and tools by itself, so that the router only advises on them. */
+  isAdvisedOnly?: boolean;
   /** What a user types before a skill's name to load it. */
   loadCommand?: string;
 }

@@ -11,6 +11,8 @@ const names = z.array(z.string());
 export const conversationSchema = z.object({
   version: z.literal(1),
   turns: z.number(),
+  /** The id of its latest turn. */
+  lastTurn: z.string().optional(),
   kept: skills,
   /** The last turn. `beside` is every skill of its prompt, in their order. */
   previous: z
@@ -34,7 +36,7 @@ export const NEW_CONVERSATION: Conversation = { version: 1, turns: 0, kept: [] }
 
 /** Whether a skill is still there when its turn has ended. */
 export function outlivesTurn(skill: LoadedSkill): boolean {
-  return isFixed(skill) || skill.lifetime !== 'single-use';
+  return isFixed(skill) || (skill.lifetime !== 'single-use' && skill.cause !== 'step');
 }
 
 /** The best first, but the same skills as on the last turn keep their order, so that the prompt cache survives. */
@@ -56,7 +58,7 @@ export function afterTurn(
   // Thanks end no task, so the next request can still follow it up.
   if (stance === 'courtesy' && decision.action === 'none') return { ...before, turns };
   const { docs, notes, tools = [] } = decision.dispatch;
-  const routed = decision.skills.filter((skill) => !isFixed(skill));
+  const routed = decision.skills.filter((skill) => !isFixed(skill) && skill.cause !== 'step');
   // A skill that was reduced to fit this turn is whole again on the next.
   const isReduced = (name: string): boolean => decision.budget.steps.some((step) => step.name === name);
   const whole = routed.map((skill) => (isReduced(skill.name) ? { ...skill, level: 2 } : skill));
@@ -94,8 +96,8 @@ export function withoutWords({ subject, question, ...rest }: Conversation): Conv
   };
 }
 
-export function afterReset({ turns, kept }: Conversation): Conversation {
-  return { version: 1, turns, kept: kept.filter(({ lifetime }) => lifetime === 'never') };
+export function afterReset({ turns, lastTurn, kept }: Conversation): Conversation {
+  return { version: 1, turns, lastTurn, kept: kept.filter(({ lifetime }) => lifetime === 'never') };
 }
 
 function isFixed({ cause }: LoadedSkill): boolean {

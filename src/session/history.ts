@@ -17,10 +17,28 @@ export function turnsIn(records: readonly JournalRecord[]): PastTurn[] {
   const turns = new Map<string, PastTurn>();
   for (const record of records) {
     if (record.type === 'turn') turns.set(record.id, { ...record, verdict: turns.get(record.id)?.verdict });
-    const judged = record.type === 'feedback' && turns.get(record.turnId);
-    if (judged) judged.verdict = record.verdict;
+    const judged = (record.type === 'feedback' || record.type === 'retraction') && turns.get(record.turnId);
+    if (judged) judged.verdict = record.type === 'feedback' ? record.verdict : undefined;
   }
   return [...turns.values()];
+}
+
+/** A turn and those that led to it, the oldest first. */
+export function threadOf<T extends TurnRecord>(turns: readonly T[], last: TurnRecord): T[] {
+  const thread: T[] = [];
+  let isNext = (turn: T): boolean => turn.id === last.id;
+  for (const turn of turns.toReversed()) {
+    if (!isNext(turn)) continue;
+    thread.push(turn);
+    const { after, conversation } = turn;
+    isNext = (other) => (after === undefined ? other.conversation === conversation : other.id === after);
+  }
+  return thread.reverse();
+}
+
+/** Whether a person typed the request, rather than a model. */
+export function isTyped({ host, delegated }: TurnRecord): boolean {
+  return host !== 'tools' && !delegated;
 }
 
 /** What was loaded for a request itself, as against pinned, always on or left over. */
@@ -47,7 +65,7 @@ export function hotPairs(turns: readonly TurnRecord[]): Tally[] {
 
 /** For how many turns in a row of its conversation, up to and with `turn`, a skill was loaded. */
 export function turnsUsed(turns: readonly TurnRecord[], turn: TurnRecord, name: string): number {
-  const run = turns.filter((other) => other.conversation === turn.conversation && other.turn <= turn.turn);
+  const run = threadOf(turns, turn);
   return (
     run.length -
     1 -

@@ -10,3 +10,7 @@ export function sessionFolderOf(stateFolder: string, roots: readonly string[]): 
     root === undefined ? 'no-folder' : digestOf(realPathOf(root) ?? root),
   );
 }
+
+export function journalFolderIn(sessionFolder: string): string {
+  return join(sessionFolder, 'journal');
+}

@@ -15,6 +15,12 @@ const turnRecord = z.object({
   id: z.string(),
   conversation: z.string(),
   turn: z.number(),
+  /** The id of the turn before. After an edit or a fork of a chat, that turn is of another conversation. */
+  after: z.string().optional(),
+  /** Under `routing.hooks: observe`, nothing of the decision reached the model. */
+  observed: z.boolean().optional(),
+  /** The request is a sub-agent's task, which a model wrote. */
+  delegated: z.boolean().optional(),
   host: z.enum(['chat', 'cli', 'copilot', 'claude', 'codex', 'gemini', 'opencode', 'tools']),
   /** The start of the request, or nothing. */
   request: z.string(),
@@ -30,6 +36,9 @@ const actionRecord = z.object({
   type: z.literal('action'),
   action: z.enum(['load', 'unload', 'reset']),
   skills: sized,
+  /** The turn that a load followed closely. */
+  turnId: z.string().optional(),
+  byModel: z.boolean().optional(),
 });
 
 const feedbackRecord = z.object({
@@ -39,7 +48,15 @@ const feedbackRecord = z.object({
   verdict: z.enum(['right', 'wrong']),
 });
 
-export const recordSchema = z.discriminatedUnion('type', [turnRecord, actionRecord, feedbackRecord]);
+/** Takes a turn's verdict back. */
+const retractionRecord = z.object({ ...stamp, type: z.literal('retraction'), turnId: z.string() });
+
+export const recordSchema = z.discriminatedUnion('type', [
+  turnRecord,
+  actionRecord,
+  feedbackRecord,
+  retractionRecord,
+]);
 
 export type JournalRecord = z.infer<typeof recordSchema>;
 export type TurnRecord = z.infer<typeof turnRecord>;
@@ -48,6 +65,11 @@ export type Verdict = z.infer<typeof feedbackRecord>['verdict'];
 
 export function startOf(request: string): string {
   return clipped(oneLine(request.slice(0, 4 * REQUEST_START)), REQUEST_START);
+}
+
+/** The start of a request, without the half word in which a cut may end, which would match nothing. */
+export function exampleFrom(request: string): string {
+  return startOf(request).replace(/(?:\s\S{0,40}|[\w+#.]*)…$/, '');
 }
 
 /** Takes out what a record would tell of its request beyond the start or, with `keepsStart` off, at all. */

@@ -4,7 +4,8 @@ import type { Catalog } from '../routing/catalog';
 import { fixedClaims, mergeClaims, renewedClaims, toLoaded } from '../routing/loading/claims';
 import { settleConflicts } from '../routing/loading/conflicts/settle';
 import type { LoadedSkill } from '../routing/decision';
-import { type PastTurn, turnsIn } from './history';
+import type { Pin } from '../routing/input';
+import { isTyped, type PastTurn, turnsIn } from './history';
 import type { JournalRecord } from './records';
 import type { SessionStore } from './store';
 
@@ -15,6 +16,8 @@ export interface Status {
   /** What is still loaded. */
   loaded: LoadedSkill[];
   loadedTokens: number;
+  /** Also those that are not loaded: one that lost a conflict, or whose skill has gone. */
+  pins: Pin[];
   allowance: Allowance;
   lastTurn?: PastTurn;
   /** Of all conversations in the workspace, the oldest first. */
@@ -22,7 +25,7 @@ export interface Status {
   records: JournalRecord[];
 }
 
-/** With no conversation named, that of the latest turn. */
+/** With no conversation named, that of the latest request that a person typed. */
 export function statusOf(
   catalog: Catalog,
   store: SessionStore,
@@ -31,10 +34,14 @@ export function statusOf(
 ): Status {
   const records = store.records();
   const turns = turnsIn(records);
-  const conversation = conversationId ?? turns.at(-1)?.conversation;
-  const lastTurn = turns.findLast((turn) => turn.conversation === conversation);
-  const kept = renewedClaims(catalog, store.conversation(conversation).kept, 'kept');
-  const claims = mergeClaims([...fixedClaims(catalog, { pins: store.pins() }), ...kept], []);
+  const conversation = conversationId ?? (turns.findLast(isTyped) ?? turns.at(-1))?.conversation;
+  const state = store.conversation(conversation);
+  const lastTurn = turns.findLast((turn) => turn.conversation === conversation || turn.id === state.lastTurn);
+  const pins = store.pins();
+  const claims = mergeClaims(
+    [...fixedClaims(catalog, { pins }), ...renewedClaims(catalog, state.kept, 'kept')],
+    [],
+  );
   const loaded = settleConflicts(catalog, claims, { products: [], named: [] }).winners.map(toLoaded);
   const reportedWindow = window ?? (lastTurn?.host === 'chat' ? lastTurn.decision.budget.window : undefined);
   const allowance = allowanceOf(catalog.config, reportedWindow);
@@ -43,6 +50,7 @@ export function statusOf(
     conversation,
     loaded,
     loadedTokens: sumBy(loaded, ({ tokens }) => tokens),
+    pins,
     allowance,
     lastTurn,
     turns,

@@ -1,15 +1,18 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { keepNewest, newestFirst } from '../base/cacheFile';
+import { quietly } from '../base/errors';
 import { withLock } from '../base/files';
 import { digestOf } from '../base/paths';
 import type { Pin } from '../routing/input';
 import { type Conversation, conversationSchema, NEW_CONVERSATION, withoutWords } from './conversation';
 import { Journal } from './journal';
-import { sessionFolderOf } from './location';
+import { journalFolderIn, sessionFolderOf } from './location';
 import { type JournalRecord, redacted, type TurnRecord } from './records';
 import { isUnreadable, readState, setAsidePathOf, writeState } from './stateFile';
+import { UndoLog } from './undoLog';
 
 const MOST_CONVERSATIONS = 200;
 
@@ -22,6 +25,7 @@ const preferencesSchema = z.object({ version: z.literal(1), storeRequests: z.boo
 /** One workspace's state on disk, which the editor, the command line and the hooks share. */
 export class SessionStore {
   readonly folder: string;
+  readonly undoLog: UndoLog;
   private readonly journal: Journal;
   private readonly pinsPath: string;
   private readonly preferencesPath: string;
@@ -39,7 +43,8 @@ export class SessionStore {
     private readonly onChange: () => void = () => {},
   ) {
     this.folder = sessionFolderOf(stateFolder, roots);
-    this.journal = new Journal(join(this.folder, 'journal'));
+    this.journal = new Journal(journalFolderIn(this.folder));
+    this.undoLog = new UndoLog(join(this.folder, 'undo.json'));
     this.pinsPath = join(this.folder, 'pins.json');
     this.preferencesPath = join(stateFolder, 'preferences.json');
   }
@@ -75,6 +80,16 @@ export class SessionStore {
     if (isNew) keepNewest(join(this.folder, 'conversations'), MOST_CONVERSATIONS);
   }
 
+  /** The id under which to go on from `state`: the conversation's own, unless that has gone on in another way since. */
+  branchAt(id: string, state: Conversation): string {
+    const { turns, lastTurn } = this.conversation(id);
+    if (turns === 0 || lastTurn === state.lastTurn) return id;
+    const branch = randomUUID();
+    // It holds for this process even where it cannot be written.
+    quietly(() => this.saveConversation(branch, state));
+    return branch;
+  }
+
   records(): JournalRecord[] {
     const { latest } = this;
     const stored = this.journal.read();
@@ -91,6 +106,7 @@ export class SessionStore {
   /** Conversations go too, since one may hold a request that awaits an answer. Pins stay. */
   clearHistory(): void {
     this.journal.clear();
+    this.undoLog.clear();
     this.unsaved.clear();
     rmSync(join(this.folder, 'conversations'), { recursive: true, force: true });
     this.onChange();

@@ -1,3 +1,6 @@
+import { once } from 'es-toolkit';
+import MarkdownIt from 'markdown-it';
+
 export interface Section {
   /** 0 for the text before the first heading. */
   depth: number;
@@ -6,40 +9,64 @@ export interface Section {
   text: string;
 }
 
-/** Splits at headings, but not at a `#` comment inside a code block. */
-export function sectionsOf(markdown: string): Section[] {
-  const sections: Section[] = [];
-  let open = { depth: 0, heading: '', start: 0 };
-  let fence: string | undefined;
-  const close = (end: number): void => {
-    const text = markdown.slice(open.start, end).trim();
-    if (text) sections.push({ depth: open.depth, heading: open.heading, text });
+/** A link's target, or a code span. Lines count from 0. */
+export interface Mention {
+  kind: 'link' | 'code';
+  text: string;
+  line: number;
+}
+
+export interface Outline {
+  sections: Section[];
+  /** Those outside code blocks that may name a file. */
+  mentions: Mention[];
+}
+
+const MAY_NAME_FILE = /\]\((?!https?:|#)|`[\w.-]+\/[^`\s]+\.\w+`/;
+
+/** Inline markup is most of a parse's time, and is needed for only a few blocks. */
+const blockParser = once(() => new MarkdownIt().disable(['inline', 'lheading', 'table']));
+const inlineParser = once(() => new MarkdownIt());
+
+export function outlineOf(markdown: string): Outline {
+  const tokens = blockParser().parse(markdown, {});
+  const lines = markdown.split('\n');
+  const headings = tokens.flatMap(({ type, level, markup, map }, at) =>
+    type === 'heading_open' && level === 0
+      ? { depth: markup.length, heading: tokens[at + 1]!.content, start: map![0] }
+      : [],
+  );
+  const sections = [{ depth: 0, heading: '', start: 0 }, ...headings].map(({ start, ...rest }, at) => ({
+    ...rest,
+    text: lines.slice(start, headings[at]?.start).join('\n').trim(),
+  }));
+  return {
+    sections: sections.filter(({ text }) => text !== ''),
+    mentions: tokens
+      .filter(({ type, content }) => type === 'inline' && MAY_NAME_FILE.test(content))
+      .flatMap(({ content, map }) =>
+        content.split('\n').flatMap((text, at) => mentionsIn(text, map![0] + at)),
+      ),
   };
-  for (const match of markdown.matchAll(/^(?:[ \t]{0,8}(`{3,}|~{3,})|(#{1,6})[ \t]+(.*))/gm)) {
-    const [, marker, hashes, heading = ''] = match;
-    if (marker) {
-      if (!fence) fence = marker;
-      else if (marker.startsWith(fence)) fence = undefined;
-    } else if (hashes && !fence) {
-      close(match.index);
-      open = { depth: hashes.length, heading: heading.trim(), start: match.index };
-    }
-  }
-  close(markdown.length);
-  return sections;
 }
 
 export function contentOf(section: Section): string {
   return section.depth === 0 ? section.text : section.text.replace(/^.*\n?/, '').trim();
 }
 
-export function firstParagraphOf(markdown: string): string {
-  const paragraphs = sectionsOf(markdown).flatMap((section) => contentOf(section).split(/\n\s*\n/));
+export function firstParagraphOf(sections: readonly Section[]): string {
+  const paragraphs = sections.flatMap((section) => contentOf(section).split(/\n\s*\n/));
   return paragraphs.find((paragraph) => /^[^\s<`|-]/.test(paragraph)) ?? '';
 }
 
-export function sentencesOf(text: string): string[] {
-  return text
-    .split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.)\s+|(?<=[。！？])|\n+/)
-    .filter((part) => part.trim());
+function mentionsIn(text: string, line: number): Mention[] {
+  if (!MAY_NAME_FILE.test(text)) return [];
+  const [{ children } = { children: [] }] = inlineParser().parseInline(text, {});
+  return (children ?? []).flatMap((token): Mention[] => {
+    if (token.type === 'code_inline') return [{ kind: 'code', text: token.content, line }];
+    const target = token.attrGet('href') ?? token.attrGet('src');
+    return target === null
+      ? []
+      : [{ kind: 'link', text: inlineParser().normalizeLinkText(String(target)), line }];
+  });
 }

@@ -1,5 +1,5 @@
 import { clipped, oneLine } from '../base/wording';
-import { sentencesOf } from './markdown';
+import { sentencesOf } from './sentences';
 
 const MOST_SENTENCES = 6;
 export const LONGEST_PASSAGE = 600;

@@ -14,7 +14,7 @@ import {
   type ToolSpec,
   type TurnHost,
 } from './model';
-import { guidanceOf, instructionsOf } from './prompt';
+import { guidanceOf, instructionsOf, shortlistBlocks } from './prompt';
 import { requestTool, SKILL_TOOLS } from './skillTools';
 import { Transcript } from './transcript';
 
@@ -30,17 +30,8 @@ export async function runTurn(
 ): Promise<'answered' | 'out-of-rounds'> {
   const { window, reserves } = turn.decision.budget;
   const instructions: Message = { role: 'user', parts: [textPart(instructionsOf(turn))] };
-  const transcript = new Transcript(
-    instructions,
-    dialogue.history,
-    window - reserves.output,
-    host.countTokens,
-  );
-  const attachments = dialogue.attachments.map((part) => ({ ...part }));
-  transcript.add({
-    role: 'user',
-    parts: [...guidanceOf(turn).map(textPart), ...attachments, textPart(turn.request.text)],
-  });
+  const transcript = new Transcript(instructions, window - reserves.output, host.countTokens);
+  transcript.open(dialogue, [...guidanceOf(turn), ...shortlistBlocks(turn)], [turn.request.text]);
   try {
     for (let round = 0; round < LIMITS.toolRounds; round++) {
       const tools = toolsFor(turn, host);
@@ -66,7 +57,7 @@ export async function runTurn(
     return 'out-of-rounds';
   } finally {
     const { messages, texts } = transcript.trimmed;
-    if (messages > 0) turn.note(`left out ${counted(messages, 'earlier message')} to fit the window`);
+    if (messages > 0) turn.noteTrimmed(messages);
     if (texts.size > 0)
       turn.warn(`${counted(texts.size, 'long text')} had to be cut to fit the model’s window.`);
   }

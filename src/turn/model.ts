@@ -47,7 +47,7 @@ export interface TurnHost {
     signal: AbortSignal,
   ) => AsyncIterable<TextPart | CallPart>;
   workspaceTools: readonly (ToolSpec & { ability: Ability })[];
-  /** Runs a workspace tool or a gated one, with whatever confirmation the host asks for. */
+  /** Runs a workspace tool or a gated one, with whatever confirmation the host asks for. A "no" throws. */
   invoke: (call: CallPart, signal: AbortSignal) => Promise<Content[]>;
   countTokens: CountTokens;
 }
@@ -56,6 +56,8 @@ export interface TurnHost {
 export interface Dialogue {
   history: readonly Message[];
   attachments: readonly Content[];
+  /** Earlier attachments and tool calls, which are the first to be cut. */
+  carried?: readonly TextPart[];
 }
 
 export interface Output {

@@ -5,6 +5,7 @@ import type { Turn } from '../engine/turn';
 import { listBundledFiles, readContent, readDoc } from '../registry/entries/content';
 import type { ProjectDoc } from '../registry/types';
 import type { LoadedSkill } from '../routing/decision';
+import { tagged } from '../text/tagged';
 
 const PREAMBLE = `You are an assistant in the user's editor. Do the work with your tools: read and search before you edit, and make changes rather than describe them.
 Only the skills and tools that this request seems to need are loaded. If another may help, search for it with router_find_skill.`;
@@ -29,10 +30,7 @@ export function instructionsOf(turn: Turn): string {
 }
 
 /** What holds for this request alone. It goes after the conversation, where it cannot spoil the prompt cache. */
-export function guidanceOf({ catalog, decision, promptOrder }: Turn): string[] {
-  const { skills, dispatch, shortlist } = decision;
-  const lineFor = (name: string): string =>
-    oneLine(`- ${name}: ${clipped(catalog.requireSkill(name).description, LONGEST_DESCRIPTION)}`);
+export function guidanceOf({ decision: { skills, dispatch }, promptOrder }: Turn): string[] {
   const isReordered = skills.some(({ name }, at) => promptOrder[at]?.name !== name);
   return [
     ...(isReordered
@@ -40,12 +38,17 @@ export function guidanceOf({ catalog, decision, promptOrder }: Turn): string[] {
           `For this request the skills take precedence in this order: ${skills.map(({ name }) => name).join(', ')}.`,
         ]
       : []),
-    ...(shortlist.length > 0 ? [[SHORTLIST, ...shortlist.map(lineFor)].join('\n')] : []),
     ...dispatch.notes,
     ...(dispatch.memory === undefined
       ? []
       : [`Earlier work on this may be remembered: consult ${dispatch.memory}.`]),
   ];
+}
+
+export function shortlistBlocks({ catalog, decision: { shortlist } }: Turn): string[] {
+  const lineFor = (name: string): string =>
+    oneLine(`- ${name}: ${clipped(catalog.requireSkill(name).description, LONGEST_DESCRIPTION)}`);
+  return shortlist.length > 0 ? [[SHORTLIST, ...shortlist.map(lineFor)].join('\n')] : [];
 }
 
 export function skillBlock(turn: Turn, { name, level }: Pick<LoadedSkill, 'name' | 'level'>): string {
@@ -77,14 +80,6 @@ export function docBlocks(turn: Turn): string[] {
 
 export function docBlock(turn: Turn, doc: ProjectDoc): string {
   return block(turn, 'project-doc', { name: doc.name }, () => readDoc(doc));
-}
-
-/** Wraps text so that neither it nor an attribute can close the wrapper. */
-export function tagged(tag: string, attributes: Record<string, string>, text: string): string {
-  const escape = (value: string): string =>
-    value.replace(/["<>\n]/g, (character) => `&#${character.charCodeAt(0)};`);
-  const opening = Object.entries(attributes).map(([key, value]) => ` ${key}="${escape(value)}"`);
-  return `<${tag}${opening.join('')}>\n${text.replace(new RegExp(`</(?=${tag}\\s*>)`, 'gi'), '<\\/')}\n</${tag}>`;
 }
 
 /** What `$ARGUMENTS` stands for. Instructions are never cut, so a long request is only pointed to. */

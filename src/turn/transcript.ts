@@ -1,7 +1,7 @@
 import { sumBy } from 'es-toolkit';
 import { figure } from '../base/wording';
 import { type CountTokens, schemaTextOf } from '../engine/gather';
-import type { Message, TextPart, ToolSpec } from './model';
+import { type Dialogue, type Message, type TextPart, textPart, type ToolSpec } from './model';
 
 /** Hosts do not say what an image costs. This is about a screenshot's worth. */
 const OPAQUE_TOKENS = 1_000;
@@ -14,7 +14,8 @@ const MOST_CHARACTERS_PER_TOKEN = 8;
 
 /** The messages of a turn, kept within the model's window. The instructions are never cut. */
 export class Transcript {
-  private readonly history: Message[];
+  private history: Message[] = [];
+  private carried: TextPart[] = [];
   private readonly current: Message[] = [];
   /** Those of this turn, any of which may be cut. */
   private readonly texts: TextPart[] = [];
@@ -24,11 +25,23 @@ export class Transcript {
 
   constructor(
     private readonly instructions: Message,
-    history: readonly Message[],
     private readonly limit: number,
     private readonly countTokens: CountTokens,
-  ) {
+  ) {}
+
+  /** Starts the turn with the user's message: `before`, what is attached, then `after`. */
+  open(
+    { history, attachments, carried = [] }: Dialogue,
+    before: readonly string[],
+    after: readonly string[],
+  ): void {
     this.history = [...history];
+    this.carried = carried.map((part) => ({ ...part }));
+    const attached = attachments.map((part) => ({ ...part }));
+    this.add({
+      role: 'user',
+      parts: [...this.carried, ...before.map(textPart), ...attached, ...after.map(textPart)],
+    });
   }
 
   /** The transcript takes the message over, and may shorten its texts. */
@@ -37,7 +50,7 @@ export class Transcript {
     this.texts.push(...message.parts.flatMap(textsIn));
   }
 
-  /** Cuts large tool results, then drops the oldest turns, then cuts whatever is longest. */
+  /** Cuts large tool results and what is carried over, then drops the oldest turns, then cuts whatever is longest. */
   async fitted(tools: readonly ToolSpec[]): Promise<Message[]> {
     const schemas = tools.map(schemaTextOf);
     const results = this.current
@@ -50,6 +63,8 @@ export class Transcript {
     const largestResult = this.limit * RESULT_SHARE;
     for (const part of excess > 0 ? results : [])
       this.shorten(part, this.tokensOf(part.text) - largestResult);
+    for (const part of excess > 0 ? this.carried : [])
+      this.shorten(part, this.tokensOf(part.text) - largestResult / this.carried.length);
     excess = await this.excess(schemas);
     while (this.history.length > 0 && (excess > 0 || this.history[0]?.role === 'assistant')) {
       excess -= sumBy(this.history.splice(0, 1), (message) => this.sizeOf(message));

@@ -10,6 +10,8 @@ export const COMMANDS = {
   showTurn: 'contextRouter.showTurn',
   /** (turnId, 'right' | 'wrong') */
   feedback: 'contextRouter.feedback',
+  /** (turnId?) */
+  undoFeedback: 'contextRouter.undoFeedback',
   /** (tool, skill?) With no skill, the user picks one. */
   assignTool: 'contextRouter.assignTool',
 } as const;

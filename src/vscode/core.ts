@@ -13,6 +13,8 @@ import { workspaceRoots } from './hostSources';
 import { liveTools } from './liveTools';
 import { RegistryService } from './registryService';
 
+const NO_CONVERSATION = '';
+
 /** The router as the editor runs it. Each feature takes only the parts that it needs. */
 export interface Core {
   folders: UserFolders;
@@ -30,6 +32,7 @@ export interface Core {
 
 export function createCore(context: vscode.ExtensionContext): Core {
   const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration('contextRouter');
+  const startedAt = Date.now();
   const usual = userFolders();
   const modelFolder = settings().get('modelFolder', '');
   const folders = modelFolder
@@ -75,7 +78,13 @@ export function createCore(context: vscode.ExtensionContext): Core {
     store,
     meaning,
     router: new Router(() => registry.catalog(), gatherer, store),
-    status: async (conversation, window) => statusOf(await registry.catalog(), store, conversation, window),
+    status: async (conversation, window) => {
+      const status = statusOf(await registry.catalog(), store, conversation, window);
+      // The editor does not say which chat is open, and one from before a restart may well not be.
+      const isOldChat =
+        conversation === undefined && status.lastTurn?.host === 'chat' && status.lastTurn.at < startedAt;
+      return isOldChat ? statusOf(status.catalog, store, NO_CONVERSATION) : status;
+    },
     toolbox: () => gatherer.toolboxOf(liveTools()),
     onDidChangeSession: sessionChanged.event,
   };

@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import type { UserFolders } from '../base/userFolders';
 import { figure } from '../base/wording';
-import { lookalikes } from '../engine/doctor';
+import { adviceOn } from '../engine/advice';
 import { scanSummary } from '../engine/slashCommands';
 import { Catalog } from '../routing/catalog';
 import { conflictMap } from '../routing/loading/conflicts/map';
@@ -85,7 +85,7 @@ export class RegistryService implements vscode.Disposable {
     if (scan) {
       this.current = new Catalog(scan.registry);
       this.current.remember(conflictMap, scan.conflicts);
-      this.current.remember(lookalikes, scan.lookalikes);
+      this.current.remember(adviceOn, scan.advice);
       this.log.info(scanSummary(this.current));
       this.changed.fire(this.current);
     }

@@ -4,7 +4,7 @@ import { parentPort } from 'node:worker_threads';
 import { crc32 } from 'node:zlib';
 import { messageOf } from '../base/errors';
 import { digestOf } from '../base/paths';
-import { lookalikes } from '../engine/doctor';
+import { adviceOn } from '../engine/advice';
 import { type ScanOptions, Scanner } from '../registry/scanner';
 import type { Diagnostic, Registry } from '../registry/types';
 import { RegistryWatcher } from '../registry/watcher';
@@ -18,7 +18,7 @@ import { countAllTokens } from '../text/tokens';
 export interface Scan {
   registry: Registry;
   conflicts: Conflict[];
-  lookalikes: Diagnostic[];
+  advice: Diagnostic[];
 }
 
 export type WorkerEvent =
@@ -51,7 +51,7 @@ class ScanService {
     if (signature === this.signature) return undefined;
     this.signature = signature;
     const catalog = new Catalog(registry);
-    return { registry, conflicts: conflictMap(catalog), lookalikes: lookalikes(catalog) };
+    return { registry, conflicts: conflictMap(catalog), advice: adviceOn(catalog) };
   }
 
   countTokens(texts: readonly string[]): Promise<number[]> {

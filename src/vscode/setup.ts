@@ -14,6 +14,8 @@ const TITLE = 'Set Up a Host';
 const PREVIEW = vscode.Uri.parse('context-router-setup:Set-up changes');
 /** Long enough to be clear of the editor's start. */
 const REFRESH_DELAY_MS = 5_000;
+/** A quick pick lies over the top of the editor. */
+const LINES_UNDER_QUESTION = 4;
 
 type Parts = Pick<Core, 'folders' | 'log' | 'registry'>;
 
@@ -107,13 +109,17 @@ async function isConfirmed(preview: string): Promise<boolean> {
   // The editor keeps a closed document's text for a while, so each preview has an address of its own.
   const uri = PREVIEW.with({ query: String(Date.now()) });
   const provider = vscode.workspace.registerTextDocumentContentProvider(uri.scheme, {
-    provideTextDocumentContent: () => preview,
+    provideTextDocumentContent: () => '\n'.repeat(LINES_UNDER_QUESTION) + preview,
   });
   try {
     await vscode.window.showTextDocument(uri, { preview: true });
     const options = { title: TITLE, placeHolder: 'Make the changes shown?', ignoreFocusOut: true };
     return (await vscode.window.showQuickPick(['Apply', 'Cancel'], options)) === 'Apply';
   } finally {
+    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+    await vscode.window.tabGroups.close(
+      tabs.filter(({ input }) => input instanceof vscode.TabInputText && input.uri.scheme === uri.scheme),
+    );
     provider.dispose();
   }
 }

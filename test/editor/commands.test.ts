@@ -88,7 +88,11 @@ describe('commands', () => {
       '/history': /Turn 1 “review this pull request”/,
       '/hot': /always_on: \[pr-review\]/,
       '/configure': /Mode context/,
-      '/rebuild': /Found 11 skills and 5 agents/,
+      '/configure mode auto': /takes no arguments[^]*Mode context/,
+      '/load debugger': /is an agent, not a skill/,
+      '/lod pr-review': /no command \/lod\. Did you mean \/load\?[^]*\/rebuild/,
+      '/help': /\/route[^]*\/why/,
+      '/rebuild': /Found 11 skills and 5 agents[^]*odd\/SKILL.md:2 The name is not valid/,
       '/reset': /Only the router is loaded/,
     };
     for (const [command, pattern] of Object.entries(expected))
@@ -107,6 +111,29 @@ describe('commands', () => {
     await quickInput.submit();
     await quickInput.pick('Done');
     assert.match(editor().read(CONFIG), /mode: auto # auto never asks[^]*exclude: \[background\]/);
+  });
+
+  it('puts priorities in the order that the user picks', async () => {
+    const { quickInput } = editor();
+    await palette('Configure…');
+    await quickInput.pick('Priorities');
+    await quickInput.waitFor('win a tie');
+    for (const name of ['accessibility-review', 'design-system']) await quickInput.pick(name);
+    await quickInput.submit();
+    await quickInput.waitFor('Which comes first?');
+    await quickInput.pick('design-system');
+    await quickInput.pick('Done');
+    assert.match(editor().read(CONFIG), /priority_order: \[design-system, accessibility-review\]/);
+  });
+
+  it('has the editor’s model write examples, which then route', async () => {
+    const request = 'seventeen syllables about frogs';
+    editor().model.when('<skill name="haiku"', `Here: ${JSON.stringify([request])}`);
+    await palette('Write Example Requests…');
+    await editor().quickInput.waitFor(/This takes \d+ requests/);
+    await editor().quickInput.pick('Scripted model');
+    await editor().notification(/Saved examples for 1 skill, and skipped \d+/);
+    assert.deepEqual(await lastRouted(request), ['haiku']);
   });
 
   it('assigns a tool to the skill that the user picks', async () => {
@@ -140,12 +167,30 @@ describe('commands', () => {
     await editor().chat.response.getByLabel('Unhelpful').click();
     await editor().quickInput.waitFor('What should have loaded?');
     await editor().quickInput.submit('haiku');
-    await editor().quickInput.waitFor('Add a trigger for haiku');
+    await editor().quickInput.waitFor('Add an example of haiku');
     await editor().quickInput.submit();
-    await editor().notification('is now a trigger of haiku, and a negative trigger of pr-review');
+    await editor().notification('is now an example of haiku, and a counter-example of pr-review');
     assert.deepEqual(await lastRouted(request), ['haiku']);
+    await lastRouted('redesign the button');
+    await eventually(async () => (await statusBar()).includes('last: design-system'));
     await editor().restart();
+    await eventually(async () => assert.match(await statusBar(), /0 of \d+ skills/));
     assert.deepEqual(await lastRouted(request), ['haiku']);
+  });
+
+  it('holds a correction in the same chat, against a skill that the chat has kept', async () => {
+    assert.deepEqual(await lastRouted('redesign the button'), ['design-system']);
+    await editor().chat.response.getByLabel('Unhelpful').click();
+    await editor().quickInput.waitFor('What should have loaded?');
+    await editor().quickInput.submit('tailwind-design');
+    await editor().quickInput.waitFor('Add an example of tailwind-design');
+    await editor().quickInput.submit();
+    const toast = await editor().notification('is now an example of tailwind-design');
+    await editor().chat.ask('@router redesign the button');
+    assert.deepEqual(skillsIn(editor().model.last), ['tailwind-design']);
+    await toast.getByRole('button', { name: 'Undo' }).click();
+    await editor().notification('Took back the verdict');
+    assert.doesNotMatch(editor().read(CONFIG), /redesign the button/);
   });
 
   it('exports the metrics, and clears the history once the user agrees', async () => {
@@ -153,11 +198,11 @@ describe('commands', () => {
       await editor().execute('contextRouter.exportMetrics');
       return editor().evaluate((vscode) => vscode.window.activeTextEditor!.document.getText());
     };
-    await lastRouted('review this pull request');
+    await lastRouted('redesign the button');
     assert.match(await exported(), /Activation rate\*\* \d+%/);
     await palette('Clear History');
     await (await editor().notification('routing history')).getByRole('button', { name: 'Clear' }).click();
-    await editor().notification('The history is cleared');
+    await editor().notification('The history is cleared. That unloaded design-system.');
     assert.match(await exported(), /Activation rate\*\* no data/);
   });
 });

@@ -110,12 +110,55 @@ describe('agent dispatch in the editor', () => {
         [['pr-review'], ['mcp_github_pull_request_read']],
       ],
     );
-    assert.match(answer, /2 of 3 steps done · failed: .+\s+The table and the screen fit[^]*for sub-agents/);
+    assert.match(
+      answer,
+      /2 of 3 steps done · not done: .+\s+The table and the screen fit[^]*Loaded .*design-system \(for a step\)/,
+    );
     const whole = await chat.unfolded();
-    for (const part of [/The table is ready/, /The card is ready/, /Failed\..*The connection dropped/])
+    for (const part of [/The table is ready/, /The card is ready/, /Not done\..*The connection dropped/])
       assert.match(whole, part);
-    assert.match(model.last.text, /The table is ready[^]*The card is ready[^]*status="failed/);
+    assert.match(model.last.text, /The table is ready[^]*The card is ready[^]*status="not done/);
     assert.equal(editor().read('src/Card.jsx'), 'card');
+
+    for (const command of ['/why design-system', '/audit', '/history', '/budget'])
+      assert.match(await chat.ask(`@router ${command}`), /Loaded: step|design-system/, command);
+
+    model.reset();
+    model.when(isFor('backend-developer'), 'The export is ready.');
+    assert.match(await chat.ask('@router retry the failed step'), /3 of 3 steps done/);
+    assert.deepEqual(model.requests.map(agentIn), ['backend-developer', undefined]);
+  });
+
+  it('counts neither a declined step nor an empty one as done, and holds back what needs them', async () => {
+    const { chat, model } = editor();
+    const steps = [...STEPS, { title: 'Docs', agent: null, task: 'Describe the card.', after: [2] }];
+    model.reply(JSON.stringify({ steps }));
+    await chat.ask(COMPLEX);
+    model.when(isFor('data-engineer'), 'The table is ready.');
+    model.when(
+      isFor('frontend-developer'),
+      call('router_edit_file', { path: 'src/Skipped.jsx', newText: 'x' }),
+      'All done!',
+    );
+    model.when(isFor('backend-developer'), ' ');
+    await chat.send('@router approved');
+    await chat.skip();
+    assert.match(
+      await chat.answer(),
+      /1 of 4 steps done · not done: Dashboard screen, Export endpoint and Docs/,
+    );
+    assert.ok(!model.requests.some(({ messages }) => messages.at(-1)!.text.endsWith('Describe the card.')));
+    assert.ok((await chat.buttons()).includes('Run the steps that are left'));
+  });
+
+  it('has a plan changed as the user says, and says so when a new request sets it aside', async () => {
+    const { chat, model } = editor();
+    model.reply(PLAN, JSON.stringify({ steps: STEPS.slice(0, 2) }));
+    await chat.ask(COMPLEX);
+    assert.doesNotMatch(await chat.ask('@router yes but skip the export'), /Export endpoint/);
+    assert.match(model.last.text, /You proposed this plan.*Export endpoint[^]*skip the export/);
+    assert.match(await chat.ask('@router what time is it?'), /The plan above waits/);
+    assert.match(await chat.choose('Run the waiting plan'), /2 of 2 steps done/);
   });
 
   it('takes “yes” for the button, and keeps finished reports when it is stopped', async () => {
@@ -128,6 +171,10 @@ describe('agent dispatch in the editor', () => {
     await eventually(async () => (await chat.text()).includes('The table is ready'));
     assert.match(await chat.cancel(), /The table is ready/);
     assert.equal(model.requests.length, 4);
+
+    model.reset();
+    assert.match(await chat.ask('@router continue'), /3 of 3 steps done/);
+    assert.ok(!model.requests.some(isFor('data-engineer')));
   });
 
   it('gives the request to the primary agent where the plan is malformed', async () => {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { EXAMPLE_WORKSPACE, eventually, mcpToolsIn, useEditor } from '../support/editor';
 import { failureTests } from './participant/failures';
 import { routingTests } from './participant/routing';
+import { threadTests } from './participant/thread';
 import { toolTests } from './participant/tools';
 
 // An editor is slow to start, so these groups share one.
@@ -27,4 +28,5 @@ describe('@router', () => {
   routingTests(editor);
   toolTests(editor);
   failureTests(editor);
+  threadTests(editor);
 });

@@ -6,7 +6,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FrameLocator, Locator } from 'playwright-core';
 import { EXAMPLE_WORKSPACE, eventually, useEditor } from '../support/editor';
-import { REPOSITORY } from '../support/editor/profile';
+import { CLI } from '../support/hooks';
+import { REAL_HOSTS } from '../support/hosts';
 import { skill } from '../support/scratch';
 
 const MARKUP = '<img src=x onerror=alert(1)> [run](command:workbench.action.reloadWindow)';
@@ -28,10 +29,11 @@ describe('the sidebar', () => {
     await button(label).focus();
     await button(label).click();
   };
+  const hasFocus = (label: string) => page.locator(`:focus[aria-label="${label}"]`).waitFor();
   const search = (words: string) => page.getByRole('textbox', { name: 'Search the registry' }).fill(words);
   /** Routes in the command line's process, and returns the skills that loaded. */
   const routeElsewhere = (request: string): string[] => {
-    const args = [join(REPOSITORY, 'dist/cli.js'), 'route', request, '--session', randomUUID(), '--json'];
+    const args = [CLI, 'route', request, '--session', randomUUID(), '--json'];
     const output = execFileSync(process.execPath, args, { cwd: editor().path(), env: editor().profile.env });
     return JSON.parse(String(output)).skills.map(({ name }) => name);
   };
@@ -72,16 +74,16 @@ describe('the sidebar', () => {
   });
 
   it('loads and unloads, and the budget, the tools and the conflict map follow', async () => {
-    // The editor starts MCP servers for the first chat request.
-    await editor().chat.ask('@router hello');
     const tools = await pane('Tools');
+    await shows(tools, /starts github with the first chat request[^]*Start or add a server/);
+    await editor().chat.ask('@router hello');
     await shows(tools, /Strict gating/);
     await act('Load tailwind-design');
     await shows(await pane('Budget'), /tailwind-design pinned\s+\d+[^]*Reserved\s+31,000/);
     await shows(await pane('Registry'), /css-modules-design.*\s+in conflict/);
     const conflicts = await pane('Conflicts');
     await shows(conflicts, /tailwind-design\s+loaded\s+css-modules-design\s+declared/);
-    assert.equal(await conflicts.locator('path[data-declared=true]').count(), 1);
+    assert.equal(await conflicts.locator('li[data-declared=true]').count(), 1);
     await button('Show as a list').click();
     await shows(conflicts, /tailwind-design \(loaded\) ↔ css-modules-design/);
     await button('Show as a list').click();
@@ -136,16 +138,101 @@ describe('the sidebar', () => {
     await shows(editor().page.locator('.statusbar'), /last: pr-review/);
     await turn.getByRole('button', { name: 'Wrong' }).click();
     await editor().quickInput.pick('Nothing');
-    await editor().quickInput.waitFor('negative trigger for pr-review');
+    await editor().quickInput.waitFor('a request that needs no skill');
     await editor().quickInput.submit();
-    await editor().notification('is now a negative trigger');
+    await editor().notification('now loads no skill');
     await turn.getByRole('button', { name: 'Wrong', pressed: true }).waitFor();
     assert.deepEqual(routeElsewhere(request), []);
     await shows(await pane('Metrics'), /Accuracy from feedback 0% \(0 of 1\)/);
     await shows(await pane('Most used'), /pr-review 1 of/);
   });
 
-  it('offers a trigger for an unsure load that was right', async () => {
+  it('takes a verdict and its lesson back, and counts none that the user backs out of', async () => {
+    const request = 'what is a diff in a pull request';
+    const wrong = (await pane('History')).getByRole('group', { name: request }).last().getByLabel('Wrong');
+    await wrong.click();
+    await editor().notification('Took back the verdict');
+    assert.deepEqual(routeElsewhere(request), ['pr-review']);
+
+    await wrong.click();
+    await editor().quickInput.waitFor('What should have loaded?');
+    await editor().quickInput.dismiss();
+    await hasFocus('Wrong');
+    await shows(await pane('Metrics'), /Accuracy from feedback no data/);
+  });
+
+  it('offers the lesson where a skill is loaded by hand after a miss', async () => {
+    const request = 'the thing that we do on fridays';
+    assert.deepEqual(routeElsewhere(request), []);
+    await act('Load release');
+    await hasFocus('Unload release');
+    await act('Unload release');
+    await shows(await pane('History'), /You loaded release after the router missed it/);
+    await button('Teach it…').click();
+    await editor().quickInput.waitFor('Add an example of release');
+    await editor().quickInput.submit();
+    await button('Teach it…').waitFor({ state: 'detached' });
+    assert.deepEqual(routeElsewhere(request), ['release']);
+  });
+
+  it('shows a turn of each host, with its activity and its reason', async () => {
+    for (const { name, title, hook } of REAL_HOSTS) {
+      const request = `review the pull request from ${name}`;
+      const input = JSON.stringify({ ...hook.event(request, name), cwd: editor().path() });
+      execFileSync(process.execPath, [CLI, 'hook', name], {
+        cwd: editor().path(),
+        env: editor().profile.env,
+        input,
+      });
+      const turn = (await pane('History')).getByRole('group', { name: request });
+      await shows(turn, new RegExp(`Loaded pr-review[^]*Activity: review[^]*${title.split(' ')[0]}`));
+    }
+    await page.locator('.timeline + .more').focus();
+    await editor().page.keyboard.press('Enter');
+    await page.locator('.timeline + .more').waitFor({ state: 'detached' });
+    await page.locator('.timeline .stop:focus').waitFor();
+  });
+
+  it('says why a sure match would not load, and follows the active file', async () => {
+    await editor().execute('contextRouter.load', 'css-modules-design');
+    await page.getByRole('textbox', { name: 'Request' }).fill('use the tailwind-design skill');
+    const trial = await pane('Try a request');
+    await shows(trial, /tailwind-design\s+\d+%\s+Would not load: conflicts with css-modules-design/);
+    await editor().openFile('docs/billing.md');
+    await shows(trial, /With docs\/billing.md open/);
+    await editor().screenshot('sidebar.png');
+    await editor().execute('workbench.action.closeAllEditors');
+    await editor().execute('contextRouter.reset');
+  });
+
+  it('keeps its filters while it is hidden', async () => {
+    await page.getByRole('combobox', { name: 'Kind' }).click();
+    await page.getByRole('option', { name: 'agent', exact: true }).click();
+    await editor().execute('workbench.view.explorer');
+    await page.locator('main').waitFor({ state: 'detached' });
+    page = await editor().sidebar();
+    await shows(await pane('Registry'), /1 of \d+/);
+    await page.getByRole('combobox', { name: 'Kind' }).click();
+    await page.getByRole('option', { name: 'Kind', exact: true }).click();
+  });
+
+  it('takes an assignment away, and says where the budget is overdrawn or the config at odds', async () => {
+    const config = editor().read('.context-router.yml');
+    const tools = await pane('Tools');
+    await tools.getByRole('button', { name: /^mcp_github_pull_request_read/ }).click();
+    await button('Unassign from pr-review').click();
+    await editor().notification('no longer assigned to pr-review');
+    assert.doesNotMatch(editor().read('.context-router.yml'), /pull_request_read/);
+
+    await editor().execute('contextRouter.load', 'pr-review');
+    editor().write({ '.context-router.yml': `${config}budget: { reserved_for_output: 500000 }\n` });
+    await shows(await pane('Budget'), /\d tokens over/);
+    await shows(await pane('Registry'), /The reserves take up all/);
+    editor().write({ '.context-router.yml': config });
+    await editor().execute('contextRouter.reset');
+  });
+
+  it('offers an example for an unsure load that was right', async () => {
     const request = 'look over this for risky changes';
     const config = editor().read('.context-router.yml');
     editor().write({
@@ -154,13 +241,9 @@ describe('the sidebar', () => {
     await editor().execute('contextRouter.rebuild');
     assert.deepEqual(routeElsewhere(request), ['pr-review']);
     await (await pane('History')).getByRole('group', { name: request }).getByLabel('Right').click();
-    await editor().quickInput.waitFor('Add a trigger for pr-review');
-    await editor().quickInput.type('something else');
-    await editor().quickInput.waitFor('stand together');
-    await editor().quickInput.type('look over');
-    await editor().quickInput.waitFor('Fewer words');
-    await editor().quickInput.submit();
-    await editor().notification('“look over” is now a trigger of pr-review.');
+    await editor().quickInput.waitFor('Add an example of pr-review');
+    await editor().quickInput.submit('look over this');
+    await editor().notification('“look over this” is now an example of pr-review.');
   });
 
   it('offers a route for requests that keep going unmatched', async () => {

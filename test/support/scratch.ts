@@ -3,6 +3,8 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
+  readFileSync,
   realpathSync,
   rmSync,
   symlinkSync,
@@ -107,6 +109,13 @@ export function scratch(files?: Files) {
 /** The registry of a workspace and home that hold just these files. */
 export function scan(files: Files, options?: Partial<ScanOptions>) {
   return scratch(files).scan(options);
+}
+
+/** Whether any file in the home folder or the workspace has this word. */
+export function holdsWord({ root }: Scratch, word: string) {
+  return readdirSync(root, { recursive: true, withFileTypes: true }).some(
+    (item) => item.isFile() && readFileSync(join(item.parentPath, item.name)).includes(word),
+  );
 }
 
 /** The text of a skill, agent or command file. */

@@ -16,8 +16,9 @@ export function Budget({
   const reserved = reserves.map(({ label, tokens }) => `${label} ${figure(tokens)}`).join(', ');
   const all = [...stillLoaded.segments, ...(lastTurn?.segments ?? [])];
   const skills = uniq(all.filter(({ kind }) => kind === 'skill').map(({ label }) => label));
+  const free = stillLoaded.available - stillLoaded.used;
   return (
-    <Pane title="Budget" note={`${figure(stillLoaded.available - stillLoaded.used)} tokens free`}>
+    <Pane title="Budget" note={`${figure(Math.abs(free))} tokens ${free < 0 ? 'over' : 'free'}`}>
       <div class="inset">
         <Bar title="Still loaded" budget={stillLoaded} skills={skills} />
         {lastTurn && <Bar title="Last turn" budget={lastTurn} skills={skills} />}

@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import { figure } from '../../src/base/wording';
 import type { ConflictView, Message } from '../../src/vscode/sidebar/protocol';
 import { hubsOf, rivalsOf } from '../clusters';
 import { TextField } from '../controls';
 import { useKept } from '../host';
 import { Action, Paged, Pane, searchFor } from '../parts';
-import { ConflictGraph } from './conflictGraph';
+import { ConflictGraph, type Marks } from './conflictGraph';
 
 const GRAPHS_PER_PAGE = 4;
 const ROWS_PER_PAGE = 15;
@@ -15,9 +15,6 @@ interface Props {
   conflicts: ConflictView[];
   activity: Message<'activity'>;
 }
-
-/** Says of a skill that it is loaded, or was on the last turn. */
-export type Marks = ReadonlyMap<string, 'loaded' | 'last turn'>;
 
 export function Conflicts(props: Props): JSX.Element {
   const { length } = props.conflicts;
@@ -31,7 +28,7 @@ export function Conflicts(props: Props): JSX.Element {
 }
 
 function ConflictMap({ conflicts, activity }: Props): JSX.Element {
-  const [search, setSearch] = useState('');
+  const [search, setSearch] = useKept<string>('conflict search', '');
   const [asList, setAsList] = useKept<boolean>('conflicts as list', false);
   const marks = marksOf(activity);
   const matches = searchFor(search);

@@ -19,16 +19,22 @@ export interface Listed {
   text: string;
 }
 
-export function EntryRow({ entry, problems, state }: Listed & { state?: string }): JSX.Element {
+export function EntryRow({
+  entry,
+  problems,
+  state,
+  isPinned,
+}: Listed & { state?: string; isPinned: boolean }): JSX.Element {
   const { name, kind, path, description, tokens, weight, source, triggers, negativeTriggers, manualOnly } =
     entry;
   const isLoaded = state === 'pinned' || state === 'loaded';
   const trouble = problems.find(({ severity }) => severity !== 'info')?.severity;
   const actions = (
     <>
-      {isLoaded && <Action icon="remove" label={`Unload ${name}`} onClick={() => run('unload', name)} />}
-      {!isLoaded && entry.canLoad && (
-        <Action icon="add" label={`Load ${name}`} onClick={() => run('load', name)} />
+      {isLoaded || isPinned ? (
+        <Action icon="remove" label={`Unload ${name}`} onClick={() => run('unload', name)} />
+      ) : (
+        entry.canLoad && <Action icon="add" label={`Load ${name}`} onClick={() => run('load', name)} />
       )}
       {state !== 'shadowed' && (
         <Action

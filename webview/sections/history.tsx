@@ -16,11 +16,19 @@ interface Props {
   log?: Message<'log'>;
 }
 
-export function History({ activity: { turns, turnCount, topics }, log }: Props): JSX.Element {
+export function History({ activity: { turns, turnCount, topics, misses }, log }: Props): JSX.Element {
   const [closed, close] = useState<Props['log']>();
   const shown = log === closed ? undefined : log;
   return (
     <Pane title="History" note={counted(turnCount, 'turn')} opensOn={log}>
+      {misses.map(({ turnId, skill, text }) => (
+        <p class="inset" key={`${turnId} ${skill}`}>
+          {text}{' '}
+          <button class="link stop" onClick={() => run('teachMiss', turnId, skill)}>
+            Teach it…
+          </button>
+        </p>
+      ))}
       {topics.map(({ word, requests }) => (
         <p class="inset" key={word} title={requests.join('\n')}>
           Nothing matched {counted(requests.length, 'request')} about {quoted(word)}.{' '}
@@ -29,7 +37,9 @@ export function History({ activity: { turns, turnCount, topics }, log }: Props):
           </button>
         </p>
       ))}
-      {turnCount === 0 && <p class="inset detail">Nothing has been routed yet. Type @router in chat.</p>}
+      {turnCount === 0 && (
+        <p class="inset detail">Nothing has been routed yet. Set up a host, or type @router in chat.</p>
+      )}
       <ol class="timeline">
         {turns.map((turn) => (
           <Turn
@@ -54,7 +64,7 @@ function Turn({
   log: Props['log'];
   onClose: () => void;
 }): JSX.Element {
-  const { id, at, host, title, summary, verdict } = turn;
+  const { id, at, host, title, summary, reason, verdict } = turn;
   const opener = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     if (!log) return;
@@ -67,7 +77,7 @@ function Turn({
       icon={verdict === said ? `${icon}-filled` : icon}
       label={label}
       pressed={verdict === said}
-      onClick={() => run('feedback', id, said)}
+      onClick={() => (verdict === said ? run('undoFeedback', id) : run('feedback', id, said))}
     />
   );
   return (
@@ -82,6 +92,7 @@ function Turn({
         >
           <span class="name">{title}</span>
           <span class="detail">{summary}</span>
+          <span class="detail">{reason}</span>
           <span class="detail">
             {(isToday ? timeFormat : dayFormat)().format(at)} · {host}
           </span>

@@ -11,7 +11,7 @@ import { Paged, Pane, searchFor, Twistie } from '../parts';
 import { EntryRow, type Listed } from './entryRow';
 import { Problem } from './problems';
 
-/** With more than this, the groups start closed. */
+/** With more than this, the groups start closed, unless a filter is set. */
 const MOST_SHOWN_OPEN = 40;
 const ROWS_PER_PAGE = 15;
 const STATES = [...ENTRY_STATES, 'problem'];
@@ -19,6 +19,7 @@ const STATES = [...ENTRY_STATES, 'problem'];
 interface Props {
   registry: Message<'registry'>;
   states: Message<'activity'>['states'];
+  pins: string[];
 }
 
 export function Registry(props: Props): JSX.Element {
@@ -30,11 +31,11 @@ export function Registry(props: Props): JSX.Element {
   );
 }
 
-function Entries({ registry, states }: Props): JSX.Element {
+function Entries({ registry, states, pins }: Props): JSX.Element {
   const [search, setSearch] = useKept<string>('search', '');
-  const [kind, setKind] = useState('');
-  const [chosenSource, setSource] = useState('');
-  const [state, setState] = useState('');
+  const [kind, setKind] = useKept<string>('kind', '');
+  const [chosenSource, setSource] = useKept<string>('source', '');
+  const [state, setState] = useKept<string>('state', '');
   const { listed, loose, sources } = useMemo(() => prepare(registry), [registry]);
   const source = sources.includes(chosenSource) ? chosenSource : '';
 
@@ -70,11 +71,13 @@ function Entries({ registry, states }: Props): JSX.Element {
       </div>
       {[...groupBy(found, ({ entry }) => entry.capability)].map(([capability, members]) => (
         <Group
-          key={capability}
+          // A new search starts afresh, so that no hit hides in a group that was closed before.
+          key={[capability, search, kind, source, state].join('\n')}
           capability={capability}
           members={members}
           states={states}
-          startsOpen={found.length <= MOST_SHOWN_OPEN}
+          pins={pins}
+          startsOpen={isFiltered || found.length <= MOST_SHOWN_OPEN}
         />
       ))}
     </>
@@ -82,20 +85,14 @@ function Entries({ registry, states }: Props): JSX.Element {
 }
 
 function Group(
-  props: { capability: string; members: Listed[]; startsOpen: boolean } & Pick<Props, 'states'>,
+  props: { capability: string; members: Listed[]; startsOpen: boolean } & Pick<Props, 'states' | 'pins'>,
 ): JSX.Element {
-  const { capability, members, startsOpen, states } = props;
-  // The user's choice holds until a search changes what would be usual.
-  const [choice, choose] = useState<{ open: boolean; against: boolean }>();
-  const open = choice?.against === startsOpen ? choice.open : startsOpen;
+  const { capability, members, startsOpen, states, pins } = props;
+  const [open, setOpen] = useState(startsOpen);
   return (
     <div class="group" role="group" aria-label={capability}>
       <div class="row">
-        <button
-          class="stop"
-          aria-expanded={open}
-          onClick={() => choose({ open: !open, against: startsOpen })}
-        >
+        <button class="stop" aria-expanded={open} onClick={() => setOpen(!open)}>
           <Twistie open={open} />
           <span class="text">{capability}</span>
           <span class="badge">{figure(members.length)}</span>
@@ -103,7 +100,14 @@ function Group(
       </div>
       {open && (
         <Paged items={members} size={ROWS_PER_PAGE}>
-          {(member) => <EntryRow key={member.entry.path} {...member} state={states[member.entry.path]} />}
+          {(member) => (
+            <EntryRow
+              key={member.entry.path}
+              {...member}
+              state={states[member.entry.path]}
+              isPinned={member.entry.canLoad && pins.includes(member.entry.name)}
+            />
+          )}
         </Paged>
       )}
     </div>

@@ -1,16 +1,15 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import { figure } from '../../src/base/wording';
 import type { Message } from '../../src/vscode/sidebar/protocol';
 import { TextField } from '../controls';
-import { run } from '../host';
+import { run, useKept } from '../host';
 import { Action, Paged, Pane, Row, searchFor } from '../parts';
 
 const ROWS_PER_PAGE = 15;
 const ORDER = ['exposed', 'last turn', 'hidden'];
 
 export function Tools({ activity: { tools, gating } }: { activity: Message<'activity'> }): JSX.Element {
-  const [search, setSearch] = useState('');
+  const [search, setSearch] = useKept<string>('tool search', '');
   const matches = searchFor(search);
   const found = tools
     .filter(({ name, state, reason }) => matches(`${name} ${state} ${reason}`.toLowerCase()))
@@ -22,10 +21,15 @@ export function Tools({ activity: { tools, gating } }: { activity: Message<'acti
         {(tools.length > ROWS_PER_PAGE || search !== '') && (
           <TextField label="Search the tools" value={search} onChange={setSearch} />
         )}
-        <p class="detail">{tools.length > 0 ? gating : 'No MCP server offers a tool yet.'}</p>
+        <p class="detail">{gating}</p>
+        {tools.length === 0 && (
+          <button class="link stop" onClick={() => run('listServers')}>
+            Start or add a server…
+          </button>
+        )}
       </div>
       <Paged items={found} size={ROWS_PER_PAGE}>
-        {({ name, description, state, reason }) => (
+        {({ name, description, state, reason, owners }) => (
           <Row
             key={name}
             icon={state === 'hidden' ? 'eye-closed' : 'eye'}
@@ -43,6 +47,15 @@ export function Tools({ activity: { tools, gating } }: { activity: Message<'acti
           >
             <p>{description}</p>
             <p class="detail">{reason}</p>
+            {owners.map(({ name: owner, pattern }) => (
+              <button
+                key={`${owner} ${pattern}`}
+                class="link stop"
+                onClick={() => run('unassignTool', pattern, owner)}
+              >
+                Unassign {/[*?]/.test(pattern) && pattern} from {owner}
+              </button>
+            ))}
           </Row>
         )}
       </Paged>

@@ -55,9 +55,8 @@ function Trial({ preview, focus }: Props): JSX.Element {
                 <div class="meter" aria-hidden="true">
                   <span style={{ width: `${confidence}%` }} />
                 </div>
-                <span class="detail" title={fate}>
-                  {evidence}
-                </span>
+                {fate && <span class="fate">{fate}</span>}
+                <span class="detail">{evidence}</span>
               </li>
             ))}
           </ol>

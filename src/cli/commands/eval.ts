@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { getOrCreate } from '../../base/collections';
 import { Refusal, whyUnreadable } from '../../base/errors';
@@ -115,10 +115,8 @@ function labelsOf({ expect = [], reject = [] }: LabelledPrompt): string[] {
   return [...expect, ...reject];
 }
 
-/** A label may be any address of a skill, or the name of its folder. */
 function withSkillNames(prompts: readonly LabelledPrompt[], catalog: Catalog): LabelledPrompt[] {
-  const byFolder = new Map(catalog.skills.map((entry) => [basename(dirname(entry.path)), entry]));
-  const nameOf = (label: string): string => (catalog.skill(label) ?? byFolder.get(label))?.name ?? label;
+  const nameOf = (label: string): string => catalog.skillLabelled(label)?.name ?? label;
   return prompts.map((prompt) => ({
     ...prompt,
     expect: prompt.expect?.map(nameOf),

@@ -47,7 +47,9 @@ export function performRoute(
   const { root, request, tools, session, format } = job;
   const need = { roots: levelsOf(root, folders.home), folders, deadline, needsVectors: true };
   return engines.use(need, async ({ router }) => {
-    const record = (await router.begin({ request, tools }, 'cli', session)).end('routed');
+    const record = (
+      await router.begin({ request, tools, loadCommand: 'context-router load ' }, 'cli', session)
+    ).end('routed');
     const messages = format === 'log' ? [] : record.decision.notices;
     if (format === 'json') return { text: jsonLineOf(record.decision, 2), messages };
     return { text: toPlainText((format === 'log' ? fullLog : explanation)(record)), messages };

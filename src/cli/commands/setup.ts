@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline';
 import { realPathOf } from '../../base/paths';
 import { userFolders } from '../../base/userFolders';
 import type { Adapter } from '../../hosts/adapter';
@@ -7,7 +6,7 @@ import { Setup, type Step } from '../../hosts/setup/setup';
 import type { Catalog } from '../../routing/catalog';
 import { turnsIn } from '../../session/history';
 import { workspaceRootOf } from '../root';
-import { say } from '../terminal';
+import { isConfirmed, say } from '../terminal';
 import { type CommonOptions, runtimeFolder, withWorkspace } from '../workspace';
 
 export interface SetupOptions extends CommonOptions {
@@ -30,7 +29,8 @@ export async function setup(adapter: Adapter, options: SetupOptions): Promise<vo
   if (step.kind !== 'remove' && root === realPathOf(folders.home))
     say('This is for the home folder alone. For all your workspaces, add --user.');
   if (options.dryRun) return;
-  if (preview !== undefined && !options.yes && !(await isConfirmed())) return say('Nothing was changed.');
+  if (preview !== undefined && !options.yes && !(await isConfirmed('Go ahead?', true)))
+    return say('Nothing was changed.');
 
   (await work.apply(runtimeFolder(), process.execPath)).forEach((note) => say(note));
   if (preview !== undefined) say(`Done. It applies from the next ${adapter.title} session.`);
@@ -55,15 +55,4 @@ async function stepOf(adapter: Adapter, { remove, listing, cwd }: SetupOptions):
 
 export function catalogIn({ name: host }: Adapter, cwd?: string): Promise<Catalog> {
   return withWorkspace({ cwd, caller: { host } }, ({ catalog }) => catalog());
-}
-
-/** With no terminal there is nobody to ask. */
-async function isConfirmed(): Promise<boolean> {
-  if (!process.stdin.isTTY) return true;
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await new Promise<string>((resolve) => {
-    terminal.on('close', () => resolve('')).question('Go ahead? [y/N] ', resolve);
-  });
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
 }

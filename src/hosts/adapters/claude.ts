@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import { LIMITS } from '../../base/limits';
 import type { UserFolders } from '../../base/userFolders';
 import type { Entry } from '../../registry/types';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
@@ -18,11 +19,12 @@ import {
   shQuoted,
 } from '../setup/launch';
 import { PACKAGE_IDENTITY, packagedHook, packagedServer, SHARED_PLUGIN, teamHook } from '../setup/portable';
+import { claudeTranscripts } from '../transcripts/claude';
 import { promptAnswer, serverIn, toolRefusal } from './claudeProtocol';
 import { parentOfFork, recallFrom } from './claudeTranscript';
 
 /** Claude Code replaces anything longer with a preview. */
-const ROOM = 10_000;
+const ROOM = LIMITS.hookCharacters;
 /** A sub-agent's task has no such limit. This is the other hosts' room. */
 const TASK_ROOM = 40_000;
 const PLUGIN_ROOT = '${CLAUDE_PLUGIN_ROOT}';
@@ -48,6 +50,8 @@ export const claude: Adapter = {
   clientName: /^claude-code$/,
   projectVariable: 'CLAUDE_PROJECT_DIR',
   skillTool: 'Skill',
+  mostListingTokens: 6_100,
+  transcripts: claudeTranscripts,
   eventOf,
   hooksPath,
   routingSettings: (place) => ({

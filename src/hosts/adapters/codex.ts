@@ -8,6 +8,7 @@ import { commandIn } from '../hooks/promptText';
 import type { Patch } from '../setup/jsonEdits';
 import { HOOK_TIMEOUT_SECONDS, launchersIn, launchOf, ROUTER_NAME, shHook } from '../setup/launch';
 import { PACKAGE_IDENTITY, packagedHook, packagedServer, SHARED_PLUGIN, teamHook } from '../setup/portable';
+import { codexTranscripts } from '../transcripts/codex';
 import { promptAnswer, serverIn, toolRefusal } from './claudeProtocol';
 
 /** The most that has been seen to reach the model whole, once the entry lifts Codex's own limit. */
@@ -33,6 +34,8 @@ export const codex: Adapter = {
   clientName: /^codex/,
   projectOfCall: (meta) =>
     Object.keys(pluginCallSchema.safeParse(meta).data?.['x-codex-turn-metadata'].workspaces ?? {})[0],
+  mostListingTokens: 8_200,
+  transcripts: codexTranscripts,
   eventOf,
   hooksPath,
   routingSettings: (place) => ({

@@ -36,6 +36,7 @@ export const copilot: Adapter = {
   name: 'copilot',
   title: 'Copilot',
   clientName: /copilot/i,
+  mostListingTokens: 4_500,
   eventOf,
   hooksPath,
   routingSettings,

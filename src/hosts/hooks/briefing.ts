@@ -5,8 +5,9 @@ import { clipped, oneLine } from '../../base/wording';
 import type { Turn } from '../../engine/turn';
 import { readContent } from '../../registry/entries/content';
 import type { Entry, ProjectDoc } from '../../registry/types';
-import type { Budget, LoadedSkill } from '../../routing/decision';
-import { docBlock, guidanceOf, PRECEDENCE, skillBlock, tagged } from '../../turn/prompt';
+import type { LoadedSkill } from '../../routing/decision';
+import { tagged } from '../../text/tagged';
+import { docBlock, guidanceOf, PRECEDENCE, skillBlock } from '../../turn/prompt';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
 import type { Adapter } from '../adapter';
 import { handOverOf, nameIn } from '../handOver';
@@ -17,18 +18,17 @@ const LONGEST_DESCRIPTION = 300;
 /** What a hook adds to a prompt. */
 export interface Briefing {
   text: string;
-  /** The same in a line, for the user. */
-  summary: string;
   added: Held[];
-  /** The skills that the host's limit cut down. */
-  reduced: Budget['steps'];
+  /** The skills that there was no room for in full, each with the level that fitted. */
+  highestLevels: Record<string, number>;
 }
 
 /** One way of putting a skill or a doc. */
 interface Form {
   text: string;
   adds?: Held;
-  step?: Budget['steps'][number];
+  /** For a shorter form of a skill: its name and level. */
+  cut?: [name: string, level: number];
 }
 
 /** The forms of one skill or doc, the fullest first. The last is a line that names its file. */
@@ -42,8 +42,8 @@ export function briefingOf(turn: Turn, adapter: Adapter, held: readonly Held[], 
     ...decision.skills.map((skill) => skillForms(turn, adapter, skill, held)),
     ...docs.map((doc) => docForms(turn, doc, held)),
   ];
-  const advice = [...shortListOf(turn, adapter), ...agentAdviceOf(turn, adapter), ...guidanceOf(turn)];
-  if (parts.length + advice.length === 0) return { text: '', summary: '', added: [], reduced: [] };
+  const advice = [...shortlistOf(turn, adapter), ...agentAdviceOf(turn, adapter), ...guidanceOf(turn)];
+  if (parts.length + advice.length === 0) return { text: '', added: [], highestLevels: {} };
 
   const textOf = (forms: readonly Form[]): string => {
     const lead = decision.skills.length > 0 ? [PRECEDENCE] : [];
@@ -56,16 +56,15 @@ export function briefingOf(turn: Turn, adapter: Adapter, held: readonly Held[], 
       forms.map((form) => chosen.with(at, form)).find((trial) => textOf(trial).length <= room) ?? chosen;
   return {
     text: clipped(textOf(chosen), room),
-    summary: '',
     added: chosen.flatMap(({ adds }) => adds ?? []),
-    reduced: chosen.flatMap(({ step }) => step ?? []),
+    highestLevels: Object.fromEntries(chosen.flatMap(({ cut }) => (cut ? [cut] : []))),
   };
 }
 
 function skillForms(
   turn: Turn,
   adapter: Adapter,
-  { name, level, tokens }: LoadedSkill,
+  { name, level }: LoadedSkill,
   held: readonly Held[],
 ): Forms {
   const entry = turn.catalog.requireSkill(name);
@@ -82,8 +81,6 @@ function skillForms(
     own.filter((item) => !hasOtherArguments(turn, entry, item)),
     entry.path,
   );
-  const cutTo = (left: number): Form['step'] =>
-    left < tokens ? { name, step: 'reduced', saved: tokens - left } : undefined;
   const given = (at: number): Form => {
     const text = skillBlock(turn, { name, level: at });
     const request = digestOf(turn.request.text);
@@ -94,12 +91,13 @@ function skillForms(
   };
   const line = (text: string): Form => ({ text: oneLine(`${text} Its file is ${entry.path}`) });
 
+  const pointer = line(`Read the skill ${name}.`);
+  if (level === 0) return [pointer];
   if (heldLevel >= level)
     return [line(`The skill ${name}, given earlier, applies. If you no longer have it, read it.`)];
-  const core = { step: cutTo(entry.coreTokens) };
   if (heldLevel > 0)
-    return [given(level), { ...line(`The skill ${name}, whose core you have, applies.`), ...core }];
-  return [given(level), { ...given(1), ...core }, { ...line(`Read the skill ${name}.`), step: cutTo(0) }];
+    return [given(level), { ...line(`The skill ${name}, whose core you have, applies.`), cut: [name, 1] }];
+  return [given(level), { ...given(1), cut: [name, 1] }, { ...pointer, cut: [name, 0] }];
 }
 
 /** A follow-up such as "yes, do it" goes on with the arguments that the skill has. */
@@ -127,11 +125,10 @@ function levelHeld(held: readonly Held[], path: string): number {
   return Math.max(0, ...held.filter(isCurrent).map(({ level }) => level));
 }
 
-function shortListOf({ decision: { options, shortlist }, catalog }: Turn, adapter: Adapter): string[] {
-  const names = options.length > 0 ? options : shortlist;
-  if (names.length === 0) return [];
+function shortlistOf({ decision: { shortlist }, catalog }: Turn, adapter: Adapter): string[] {
+  if (shortlist.length === 0) return [];
   const lead = `If one of these skills fits the request, load it with ${SKILL_TOOL_NAMES.load} or read its file:`;
-  return [[lead, ...names.map((name) => skillLineFor(catalog.requireSkill(name), adapter))].join('\n')];
+  return [[lead, ...shortlist.map((name) => skillLineFor(catalog.requireSkill(name), adapter))].join('\n')];
 }
 
 function agentAdviceOf({ decision: { dispatch }, catalog }: Turn, adapter: Adapter): string[] {

@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { uniq } from 'es-toolkit';
 import * as z from 'zod';
 import { keepNewest } from '../../base/cacheFile';
 import { quietly } from '../../base/errors';
@@ -44,6 +45,8 @@ const contentSchema = z.object({
   /** The files of the skills that have applied. One that waited for a file in play need not wait again. */
   reached: names.optional(),
   forkedFrom: z.string().optional(),
+  /** The latest routed prompt, and the folder of the journal that holds it. */
+  lastTurn: z.object({ id: z.string(), journal: z.string() }).optional(),
 });
 
 export type HookGate = z.infer<typeof gateSchema>;
@@ -82,6 +85,13 @@ export class Ledger {
   /** For tool hooks, which run side by side. */
   change(changesTo: (content: LedgerContent) => Partial<LedgerContent>): Promise<void> {
     return withLock(this.path, () => this.write(changesTo(this.read())), LOCK_ATTEMPTS);
+  }
+
+  /** Lets more tools through the gate. One that cannot be written refuses nothing anyway. */
+  open(patterns: readonly string[]): Promise<void> {
+    return this.change(({ gate }) => ({
+      gate: gate && { ...gate, open: uniq([...gate.open, ...patterns]) },
+    })).catch(() => {});
   }
 
   /** False for all but the first of the hooks that a host runs on one prompt. In doubt, it is the first. */

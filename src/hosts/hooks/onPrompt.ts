@@ -1,18 +1,19 @@
-import { sumBy, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit';
 import { digestOf } from '../../base/paths';
-import { listed } from '../../base/wording';
 import type { Router } from '../../engine/router';
 import type { Turn } from '../../engine/turn';
 import { addressesOf } from '../../registry/names';
 import type { Entry } from '../../registry/types';
+import { hookLine } from '../../report/line';
 import type { Catalog } from '../../routing/catalog';
 import { conflictBetween } from '../../routing/loading/conflicts/between';
-import type { Decision } from '../../routing/decision';
 import type { Adapter } from '../adapter';
 import { handOverOf, nameIn } from '../handOver';
 import { type Briefing, briefingOf } from './briefing';
 import type { Addition, PromptEvent } from './events';
 import { type Held, type HookGate, type Ledger, stillHeld, withHeld } from './ledger';
+import { hookLimitsOf } from './limits';
+import { notePickUp } from './pickUps';
 
 const MOST_REACHED = 50;
 
@@ -21,6 +22,7 @@ interface Parts {
   catalog: () => Promise<Catalog>;
   router: Router;
   ledger: Ledger;
+  journalFolder: string;
 }
 
 const SILENCE: Addition = { context: '', summary: '', notices: [] };
@@ -32,39 +34,58 @@ export async function onPrompt(event: PromptEvent, parts: Parts): Promise<Additi
   if (event.stamp && !(await ledger.claim(digestOf(`${event.stamp} ${event.text}`)))) return SILENCE;
   const { byHost, byRouter } = await callsIn(event, parts);
   for (const entry of byHost) noteCall(entry, event, parts);
+  for (const { name } of [...byHost, ...byRouter])
+    if (isBareCall(event)) await notePickUp(ledger, name, false);
   if (event.command?.isRunByHost || (byHost.length > 0 && byRouter.length === 0)) return SILENCE;
   const before = ledger.read();
   // If routing fails, the last turn's gate must not bar this turn's tools.
   if (before.gate) ledger.writeOrDrop({ gate: undefined });
 
   const choice = byRouter.length > 0 ? { skills: byRouter.map(({ name }) => name) } : undefined;
-  const turn = await router.begin(
-    { request: { text: event.text, files: [] }, choice },
-    adapter.name,
-    `${adapter.name}:${event.session}`,
-  );
+  const { routing } = (await parts.catalog()).config;
+  const query = { request: { text: event.text, files: [] }, choice, ...hookLimitsOf(routing) };
+  const turn = await router.begin(query, adapter.name, `${adapter.name}:${event.session}`);
+  const delegated = event.delegatedBy === undefined ? undefined : true;
+  const lastTurn = { id: turn.id, journal: parts.journalFolder };
+  if (routing.hooks === 'observe') {
+    ledger.writeOrDrop({ lastTurn });
+    turn.end('routed', { delegated, observed: true });
+    return SILENCE;
+  }
+
   const recalled = before.held.length > 0 ? event.recall?.(before.forkedFrom) : undefined;
   const held = recalled ? stillHeld(before.held, recalled) : before.held;
-  const briefing = briefingOf(turn, adapter, held, event.room);
-  const { options, signals, skills } = turn.decision;
-  const loaded = skills.map(({ name }) => turn.catalog.requireSkill(name));
-  if (options.length > 0) turn.note(`left the choice between ${listed(options)} to the model`);
+  const briefing = briefingWithin(event.room, turn, adapter, held);
+  const loaded = turn.decision.skills.map(({ name }) => turn.catalog.requireSkill(name));
   for (const { name } of loaded.filter((entry) => handOverOf(adapter, entry)))
     turn.note(`left ${name} for ${adapter.title} to run`);
-  turn.revise((decision) => asDelivered(decision, briefing, turn.agent?.tokens ?? 0));
+
+  const gate = gateOf(turn, loaded, adapter);
   // Where nothing can be stored the skills are still handed over, and the turn's end says so.
   ledger.writeOrDrop({
     held: withHeld(held, briefing.added),
-    fetched: signals.followUp ? before.fetched : [],
-    gate: gateOf(turn, loaded, adapter),
+    fetched: turn.decision.signals.followUp ? before.fetched : [],
+    gate,
     reached: uniq([...loaded.map(({ path }) => path), ...(before.reached ?? [])]).slice(0, MOST_REACHED),
+    lastTurn,
   });
-  const { notices } = turn.end('routed').decision;
-  return {
-    context: briefing.text,
-    summary: briefing.summary,
-    notices,
-  };
+  if (gate && event.delegatedBy !== undefined) await ledger.of(event.delegatedBy).open(gate.open);
+  const { decision } = turn.end('routed', { delegated });
+  // Pins and `always_on` skills are no news once the conversation has them.
+  const isNews =
+    briefing.added.length > 0 ||
+    decision.action === 'load' ||
+    decision.shortlist.length > 0 ||
+    decision.dispatch.agent !== null;
+  return { context: briefing.text, summary: isNews ? hookLine(decision) : '', notices: decision.notices };
+}
+
+/** Where the room cuts a skill down, the turn is decided again with that limit, so that the journal is true. */
+function briefingWithin(room: number, turn: Turn, adapter: Adapter, held: readonly Held[]): Briefing {
+  const trial = briefingOf(turn, adapter, held, room);
+  if (Object.keys(trial.highestLevels).length === 0) return trial;
+  turn.limit({ highestLevels: trial.highestLevels });
+  return briefingOf(turn, adapter, held, room);
 }
 
 /** The skills that a prompt calls by name, by who loads them. */
@@ -85,6 +106,11 @@ async function callsIn(
     byHost: all.filter(isHosts),
     byRouter: all.filter((entry) => !isHosts(entry) && entry.userInvocable && catalog.skills.includes(entry)),
   };
+}
+
+/** With words of its own, a call is a new request. Without, it may be for the one before. */
+function isBareCall({ text }: PromptEvent): boolean {
+  return !/\s/.test(text.trim());
 }
 
 /** A user may call a skill that the host keeps from its model. */
@@ -112,27 +138,6 @@ function noteCall(entry: Entry, { text, command }: PromptEvent, { ledger }: Part
     fetched: uniq([...fetched, entry.name.toLowerCase()]),
     gate: gate && { ...gate, open: uniq([...gate.open, ...entry.tools]) },
   });
-}
-
-/** A hook asks no question, sees no tools, runs no agent, and may have had room for only a skill's core. */
-function asDelivered(decision: Decision, { reduced }: Briefing, agentTokens: number): Decision {
-  const { action, skills, budget, gating } = decision;
-  const savedOn = (name: string): number => reduced.find((step) => step.name === name)?.saved ?? 0;
-  return {
-    ...decision,
-    action: action === 'ask' ? 'none' : action,
-    options: [],
-    skills: skills.map((skill) =>
-      savedOn(skill.name) > 0 ? { ...skill, level: 1, tokens: skill.tokens - savedOn(skill.name) } : skill,
-    ),
-    budget: {
-      ...budget,
-      used: budget.used - agentTokens - sumBy(reduced, ({ saved }) => saved),
-      dispatchTokens: budget.dispatchTokens - agentTokens,
-      steps: [...budget.steps, ...reduced],
-    },
-    gating: { ...gating, stoppedServers: [] },
-  };
 }
 
 /** The gate follows the decision, not the text that the conversation still holds. Otherwise it could only widen. */

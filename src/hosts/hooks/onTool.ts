@@ -4,6 +4,7 @@ import { digestOf } from '../../base/paths';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
 import type { ToolEvent } from './events';
 import { type Ledger, withHeld } from './ledger';
+import { notePickUp } from './pickUps';
 
 /** The reason to refuse a call. Undefined is no opinion: the host's own approval rules then apply. */
 export async function onTool(event: ToolEvent, ledger: Ledger): Promise<string | undefined> {
@@ -42,12 +43,14 @@ async function noteLoad(event: ToolEvent, ledger: Ledger): Promise<void> {
   if (!load) return;
   const name = load.name.trim().toLowerCase();
   if (!event.hasRun) await ledger.change(({ fetched }) => ({ fetched: uniq([...fetched, name]) }));
-  else if (!event.isSubagent)
+  else if (!event.isSubagent) {
+    await notePickUp(ledger, load.name.trim(), true);
     await ledger.change(({ held }) => ({
       held: withHeld(held, [
         { ...load, kind: 'skill', name, since: Date.now(), mark: event.callId && digestOf(event.callId) },
       ]),
     }));
+  }
 }
 
 /** The skill that a call loads, through the router's tool or the host's own. */

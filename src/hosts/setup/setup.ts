@@ -51,7 +51,8 @@ export class Setup {
     const changes = this.plan().filter(({ before, after }) => before !== after);
     if (changes.length === 0) return undefined;
     const runtime = `Copy the command line to ${oneLine(runtimeFolderIn(this.target.folders.data))}`;
-    return [...(this.needsRuntime() ? [runtime] : []), ...changes.map(describe)].join('\n\n');
+    const list = [...changes.map(summaryOf), ...(this.needsRuntime() ? [runtime] : [])].join('\n');
+    return [list, ...changes.filter(({ added }) => added.length > 0).map(describe)].join('\n\n');
   }
 
   /** `source` is the folder of `cli.js`. Returns what the user should know. */
@@ -150,13 +151,17 @@ export class Setup {
   }
 }
 
-function describe({ path, before, after, added }: Change): string {
+function summaryOf({ path, before, after, added }: Change): string {
   if (after === undefined) return `Delete ${oneLine(path)}`;
   if (added.length === 0) return `Take the router’s entries out of ${oneLine(path)}`;
+  return `${before === undefined ? 'Create' : 'Add to'} ${oneLine(path)}`;
+}
+
+function describe({ path, added }: Change): string {
   const lines = added.flatMap((patch) => formatOf(path).print(patch).split('\n'));
   const rest = lines.length - MOST_SHOWN_LINES;
   return [
-    `${before === undefined ? 'Create' : 'Add to'} ${oneLine(path)}`,
+    `In ${oneLine(path)}:`,
     ...[
       ...lines.slice(0, MOST_SHOWN_LINES),
       ...(rest > 0 ? [`… and ${counted(rest, 'more line')}`] : []),

@@ -2,19 +2,32 @@ import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type Document, isCollection, isMap, isNode, isScalar, isSeq, visit, type YAMLSeq } from 'yaml';
+import * as z from 'zod';
 import { Refusal } from '../../base/errors';
 import { readTextIfPresent, withLock, writeAtomically } from '../../base/files';
 import { realPathOf } from '../../base/paths';
 import { parseYamlDocument, tidied } from '../documents';
 import { misencodingIn, parseConfig } from './parse';
 
-export type ConfigEdit =
-  | { kind: 'set'; keys: string[]; value: string | boolean | string[] }
-  | { kind: 'add' | 'remove'; keys: string[]; item: string }
-  | { kind: 'add' | 'remove'; skill: string; keys: [string]; item: string };
+/** With `skill`, the keys start from that skill's rule. */
+export const listEditSchema = z.object({
+  kind: z.enum(['add', 'remove']),
+  skill: z.string().optional(),
+  keys: z.array(z.string()),
+  item: z.string(),
+});
 
-/** Applies edits and keeps the file's comments and layout. A file that does not parse is left alone. */
-export function editConfigFile(path: string, edits: readonly ConfigEdit[]): Promise<void> {
+export type ListEdit = z.infer<typeof listEditSchema>;
+export type ConfigEdit = ListEdit | { kind: 'set'; keys: string[]; value: string | boolean | string[] };
+
+/**
+ * Applies edits and keeps the file's comments and layout. Returns those that changed it. A file that does not parse
+ * is left alone.
+ */
+export function editConfigFile<Edit extends ConfigEdit>(
+  path: string,
+  edits: readonly Edit[],
+): Promise<Edit[]> {
   const target = realPathOf(path) ?? path;
   return withLock(target, () => {
     const source = readTextIfPresent(target) ?? '';
@@ -23,10 +36,12 @@ export function editConfigFile(path: string, edits: readonly ConfigEdit[]): Prom
     if (error) {
       throw new Refusal(`${basename(path)} was not changed. Mend line ${error.line} first: ${error.message}`);
     }
-    const edited = editConfigText(source, edits);
-    if (edited === source) return;
+    let edited = source;
+    const made = edits.filter((edit) => edited !== (edited = editConfigText(edited, [edit])));
+    if (edited === source) return [];
     const hasMark = existsSync(target) && getBOMEncoding(readFileSync(target)) !== null;
     writeAtomically(target, hasMark ? `\uFEFF${edited}` : edited);
+    return made;
   });
 }
 
@@ -43,7 +58,7 @@ function withEdit(source: string, edit: ConfigEdit): string {
   const style = styleOf(source);
   const before = document.toString(style);
   apply(document, edit);
-  const after = document.toString(style);
+  const after = document.toString(style).replace(/^\{\}\n/m, '');
   const meaning = (text: string): string => JSON.stringify(parseConfig(text).settings);
   if (meaning(after) === meaning(source)) return source;
   const spliced = spliceChange(source, before, after);
@@ -62,11 +77,33 @@ function apply(document: Document, edit: ConfigEdit): void {
   const isItem = (node: unknown): boolean =>
     isScalar(node) && String(node.value).toLowerCase() === edit.item.toLowerCase();
   const keys =
-    'skill' in edit ? [...ruleKeys(document, edit.skill, edit.kind === 'add'), ...edit.keys] : edit.keys;
+    edit.skill === undefined
+      ? edit.keys
+      : [...ruleKeys(document, edit.skill, edit.kind === 'add'), ...edit.keys];
   if (edit.kind === 'remove' && !document.hasIn(keys)) return;
   const list = listAt(document, keys);
-  if (edit.kind === 'remove') list.items = list.items.filter((node) => !isItem(node));
-  else if (!list.items.some(isItem)) list.add(document.createNode(edit.item));
+  const isThere = list.items.some(isItem);
+  if (edit.kind === 'add' && !isThere) list.add(document.createNode(edit.item));
+  if (edit.kind === 'remove' && isThere) {
+    list.items = list.items.filter((node) => !isItem(node));
+    if (edit.skill !== undefined) prune(document, keys);
+  }
+}
+
+/** Takes out a list that has become empty, then a rule with only its name, so that an undone lesson leaves no trace. */
+function prune(document: Document, keys: readonly unknown[]): void {
+  const node: unknown = document.getIn(keys, true);
+  const isBare = isCollection(node) && node.items.length <= (isMap(node) ? 1 : 0);
+  if (keys.length === 0 || !isBare || holdsComment(document, keys)) return;
+  document.deleteIn(keys);
+  prune(document, keys.slice(0, -1));
+}
+
+function holdsComment(document: Document, keys: readonly unknown[]): boolean {
+  const without = document.clone();
+  without.deleteIn(keys);
+  const marksIn = (each: Document): number => each.toString().split('#').length;
+  return marksIn(without) < marksIn(document);
 }
 
 function ruleKeys(document: Document, skill: string, create: boolean): unknown[] {

@@ -21,8 +21,10 @@ type Reference = [target: Target, name: string, keys: KeyPath];
 /** Warns of each name in a config file that stands for nothing. */
 export function checkReferences(layers: readonly ConfigLayer[], installed: Installed, log: ScanLog): void {
   if (layers.length === 0) return;
-  const agents = installed.entries.filter(({ kind }) => kind === 'agent').flatMap(addressesOf);
-  const skills = installed.entries.filter(({ kind }) => kind !== 'agent').flatMap(addressesOf);
+  // A rule for an excluded entry is idle, but no mistake.
+  const all = [...installed.entries, ...installed.excluded];
+  const agents = all.filter(({ kind }) => kind === 'agent').flatMap(addressesOf);
+  const skills = all.filter(({ kind }) => kind !== 'agent').flatMap(addressesOf);
   const plugins = installed.pluginNames.map((name) => name.toLowerCase());
   const known = {
     skill: skills,
@@ -32,15 +34,12 @@ export function checkReferences(layers: readonly ConfigLayer[], installed: Insta
     'entry or plugin': [...skills, ...agents, ...plugins],
   };
   const serverNames = installed.servers.map(({ name }) => name);
-  const excluded = installed.excluded.flatMap(addressesOf);
   const isServer = (name: string): boolean =>
     serverNames.some((server) => server.toLowerCase() === name.toLowerCase());
-  const namesFor = (target: Exclude<Target, 'tool'>, keys: KeyPath): string[] =>
-    keys[0] === 'exclude' ? [...known[target], ...excluded] : known[target];
   const isKnown = ([target, name, keys]: Reference): boolean => {
     if (target === 'tool') return !isServer(name) && mayNameTool(name, serverNames);
     const wanted = name.toLowerCase().replace(/(?<=.)@.*/, '');
-    const names = namesFor(target, keys);
+    const names = known[target];
     return isGlob(name) && takesGlob(keys) ? names.some(nameMatcher(wanted)) : names.includes(wanted);
   };
   const problemWith = ([target, name, keys]: Reference): string => {
@@ -48,8 +47,7 @@ export function checkReferences(layers: readonly ConfigLayer[], installed: Insta
       return isServer(name)
         ? `${quoted(name)} is a server. For all its tools, write ${quoted(`${name}/*`)}.`
         : `No configured MCP server offers ${quoted(name)}.`;
-    if (!isGlob(name))
-      return `No ${target} is called ${quoted(name)}.${didYouMean(name, namesFor(target, keys), 1)}`;
+    if (!isGlob(name)) return `No ${target} is called ${quoted(name)}.${didYouMean(name, known[target], 1)}`;
     return takesGlob(keys)
       ? `No ${target} matches ${quoted(name)}.`
       : `A glob does not work here. Name each ${target} that ${quoted(name)} stands for.`;

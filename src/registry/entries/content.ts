@@ -71,7 +71,7 @@ function readScanned(path: string): string {
 }
 
 /** Only a SKILL.md has a folder of its own. Any other file shares one with things that are not the skill's. */
-function bundleFolderOf({ path }: Entry): string | undefined {
+export function bundleFolderOf({ path }: Entry): string | undefined {
   return basename(path).toLowerCase() === 'skill.md' ? dirname(path) : undefined;
 }
 

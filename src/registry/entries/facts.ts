@@ -12,6 +12,10 @@ const names = z.array(z.string());
 export const entryFactsSchema = z.object({
   name: z.string(),
   description: z.string(),
+  /** Of its description and text, wherever the file lies. */
+  digest: z.string(),
+  /** The bundled files that its text points to. One in a code span is not sure to be meant as such. */
+  links: z.array(z.object({ path: z.string(), line: z.number(), isSure: z.boolean() })),
   /** The texts whose meaning stands for the entry's. */
   passages: names,
   ...purposeSchema.shape,

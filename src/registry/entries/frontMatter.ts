@@ -15,6 +15,8 @@ export interface FrontMatter {
 const OPENING = /^\s*---[^\S\n]*\n|^\s*(?:<!--(?:(?!-->)[^])*-->\s*)+---[^\S\n]*\n(?=[\w-]+:)/;
 const CLOSING = /^(?:---|\.\.\.)[^\S\n]*$/m;
 const FIELD_START = /^([\w-]+)[ \t]*:/;
+/** A common key with no colon after it. YAML would blame the line before, or join the two. */
+const COLONLESS = /^(name|description|when_to_use|triggers)(?=[ \t]+[^\s:]|[ \t]*$)/gm;
 /** Each is parsed on its own. A file with more is no front matter that a person wrote. */
 const MOST_MENDED_FIELDS = 200;
 const PROSE_FIELDS = ['name', 'description', 'when_to_use'];
@@ -36,8 +38,9 @@ function splitFrontMatter(source: string): { yaml?: string; closed: boolean; bod
 
 /** Reads front matter as other hosts do: a field that is not valid YAML is taken as plain text. */
 export function readFrontMatter(source: string): FrontMatter {
-  const { yaml, closed, body } = splitFrontMatter(source);
-  if (yaml === undefined) return { body, findings: [], lineOf: () => 1 };
+  const { yaml: typedYaml, closed, body } = splitFrontMatter(source);
+  if (typedYaml === undefined) return { body, findings: [], lineOf: () => 1 };
+  const { yaml, findings } = withColons(typedYaml);
   const { value, error, overLimit, lineOf } = readYaml(yaml);
   if (!closed) {
     return {
@@ -54,7 +57,6 @@ export function readFrontMatter(source: string): FrontMatter {
     return { body, lineOf, findings: [error] };
 
   const fields = isRecord(value) ? value : {};
-  const findings: Finding[] = [];
   for (const { key, text, line } of blocks) {
     const alone = isRecord(value) ? value : readYaml(text).value;
     const typed = typedValue(text);
@@ -72,6 +74,21 @@ export function readFrontMatter(source: string): FrontMatter {
     findings.push({ severity: 'warning', message, line: 1 });
   }
   return { fields, body, findings, lineOf: error ? lineOfField : lineOf };
+}
+
+function withColons(typed: string): { yaml: string; findings: Finding[] } {
+  const findings: Finding[] = [];
+  const yaml = typed.replace(COLONLESS, (key: string, _key, offset: number) => {
+    if (findings.length === MOST_MENDED_FIELDS || typed.includes(`\n${key}:`)) return key;
+    const line = typed.slice(0, offset).split('\n').length;
+    findings.push({
+      severity: 'warning',
+      message: `${key} has no colon after it, so other hosts cannot read this file. Write “${key}:”.`,
+      line,
+    });
+    return `${key}:`;
+  });
+  return { yaml, findings };
 }
 
 function fieldBlocks(yaml: string): { key: string; text: string; line: number }[] {

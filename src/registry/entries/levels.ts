@@ -1,6 +1,6 @@
 import { LIMITS } from '../../base/limits';
 import { clipped } from '../../base/wording';
-import { type Section, sectionsOf } from '../../text/markdown';
+import { outlineOf, type Section } from '../../text/markdown';
 
 const RULE_HEADING =
   /rule|must|never|always|guardrail|constraint|principle|important|critical|checklist|instruction/i;
@@ -8,8 +8,9 @@ const LONGEST_SUMMARY = 400;
 const MOST_OUTLINED = 30;
 
 /** Level 1: the description, an outline, and as many whole sections as fit, the opening and the rules first. */
-export function coreOf(description: string, body: string, sections: Section[] = sectionsOf(body)): string {
+export function coreOf(description: string, body: string, known?: readonly Section[]): string {
   if (Buffer.byteLength(body) <= LIMITS.coreBytes) return body;
+  const sections = known ?? outlineOf(body).sections;
   const headings = sections.filter(({ depth }) => depth > 0 && depth < 4).slice(0, MOST_OUTLINED);
   const outline = headings.map(({ heading }) => heading).join('; ');
   const summary = clipped(description, LONGEST_SUMMARY);

@@ -3,15 +3,18 @@ import { sumBy, uniq } from 'es-toolkit';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import * as z from 'zod';
 import { getOrCreate, isRecord } from '../../base/collections';
+import { LIMITS } from '../../base/limits';
+import { digestOf } from '../../base/paths';
 import { clipped, figure, oneLine, quoted } from '../../base/wording';
 import { INTENTS } from '../../lexicon/intents';
 import { purposeOf } from '../../lexicon/purpose';
-import { firstParagraphOf, sectionsOf } from '../../text/markdown';
+import { firstParagraphOf, outlineOf } from '../../text/markdown';
 import { type DocumentTerms, NO_TERMS, termsOf } from '../../text/termIndex';
 import type { TokenCounter } from '../../text/tokens';
 import { withoutEmpties } from '../documents';
 import { choice, flag, list, text, texts } from '../lenient';
 import type { EntryKind, Finding } from '../types';
+import { isValidName, keyFault, linksAmong, NAME_RULE, sizeFindings } from './authoring';
 import { type EntryFacts, LIFETIMES, WEIGHTS } from './facts';
 import { type FrontMatter, readFrontMatter } from './frontMatter';
 import { needsHost } from './hostFeatures';
@@ -25,9 +28,8 @@ export interface ParsedEntry {
   findings: Finding[];
 }
 
-// Other hosts cut a longer description, and advise against a longer text.
+/** Other hosts cut a longer one. */
 const LONGEST_DESCRIPTION = 1_024;
-const MOST_ADVISED_TOKENS = 5_000;
 const LONGEST_NAME = 128;
 const MOST_MENTIONS = 40;
 
@@ -78,8 +80,8 @@ export function parseEntry(
   const fields = usableFields(file);
   const name = clipped(oneLine(givenName ?? fields.name ?? '') || nameFromPath(path), LONGEST_NAME);
   const stated = [fields.description, fields.when_to_use].filter(Boolean).join(' ');
-  const description = stated || clipped(oneLine(firstParagraphOf(body)), LONGEST_DESCRIPTION);
-  const sections = sectionsOf(body);
+  const { sections, mentions } = outlineOf(body);
+  const description = stated || clipped(oneLine(firstParagraphOf(sections)), LONGEST_DESCRIPTION);
   const search = searchTextOf(
     name,
     description,
@@ -102,14 +104,19 @@ export function parseEntry(
     );
   }
   if (source.includes('\uFFFD')) warn('', 'Some characters cannot be read. Save the file as UTF-8.');
-  if (tokens > MOST_ADVISED_TOKENS) {
-    const message = `Oversized, at ${figure(tokens)} tokens. Move detail into bundled files, which load on demand.`;
-    findings.push({ severity: 'info', message, line: 1 });
+  if (kind === 'skill' && fields.name && !givenName && !isValidName(fields.name))
+    warn('name', `The name is not valid, so some hosts pass this skill over. ${NAME_RULE}`);
+  const keys = Object.keys(file.fields ?? {});
+  for (const key of keys.slice(0, LIMITS.findings)) {
+    const fault = keyFault(key, keys, Object.keys(fieldsSchema.shape));
+    if (fault) warn(key, fault);
   }
 
   const facts: EntryFacts = {
     name,
     description,
+    digest: digestOf(`${description}\n${body}`),
+    links: linksAmong(mentions, source.trimEnd().split(/\r\n?|\n/).length - body.split('\n').length + 1),
     passages: search.passages,
     ...purposeOf(name, search.fields.description.slice(0, LONGEST_DESCRIPTION), body),
     tokens,
@@ -130,6 +137,7 @@ export function parseEntry(
     deniedTools: fields.disallowedTools ?? [],
     preloads: kind === 'agent' ? (fields.skills ?? []) : [],
   };
+  findings.push(...sizeFindings(body, facts, kind !== 'agent'));
   return { facts, terms: termsOf(search.fields), findings };
 }
 

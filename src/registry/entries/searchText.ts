@@ -1,4 +1,5 @@
-import { contentOf, type Section, sentencesOf } from '../../text/markdown';
+import { contentOf, type Section } from '../../text/markdown';
+import { sentencesOf } from '../../text/sentences';
 import { passagesOf } from '../../text/passages';
 import type { Field } from '../../text/termIndex';
 

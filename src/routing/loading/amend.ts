@@ -35,8 +35,9 @@ export function addSkill(
       `${entry.name} needs ${figure(added)} tokens, and ${figure(available - used)} are left.${core}`,
     );
   }
-  const amended = {
+  const amended: Decision = {
     ...decision,
+    action: 'load',
     skills: present
       ? decision.skills.map((other) => (other === present ? skill : other))
       : [...decision.skills, skill],
@@ -66,6 +67,27 @@ export function addTool(
   const amended = expose(owned, { ...tool, reason: 'the model asked for it' });
   if (amended.tools.includes(tool.name)) return amended;
   throw new Refusal(`${tool.name} fits neither the budget nor the limit of ${LIMITS.toolsPerRequest} tools.`);
+}
+
+/** Takes the skills and tools of a plan's step into the decision that led to the plan. */
+export function addStep(decision: Decision, own: Decision, step: string): Decision {
+  const { skills, tools, gating, budget } = decision;
+  const added = own.skills
+    .filter(({ name }) => !skills.some((skill) => skill.name === name))
+    .map((skill) => ({ ...skill, cause: 'step' as const, reason: `${step}: ${skill.reason}` }));
+  const opened = own.tools.filter((name) => !tools.includes(name));
+  return {
+    ...decision,
+    action: added.length > 0 ? 'load' : decision.action,
+    skills: [...skills, ...added],
+    skipped: decision.skipped.filter(({ name }) => !added.some((skill) => skill.name === name)),
+    tools: [...tools, ...opened],
+    gating: { ...gating, reasons: [...gating.reasons, ...opened.map(() => step)] },
+    budget: {
+      ...(own.budget.used > budget.used ? own.budget : budget),
+      steps: [...budget.steps, ...own.budget.steps],
+    },
+  };
 }
 
 /** Names a tool that the model wanted and did not get, where assigning it would help. */

@@ -2,6 +2,7 @@ import { sumBy } from 'es-toolkit';
 import type { Config } from '../../registry/config/schema';
 import { type Claim, tokensOf } from './claims';
 import type { Budget } from '../decision';
+import type { HostLimits } from '../input';
 import { DEFAULT_BUDGET } from '../tuning';
 
 export type Allowance = Pick<Budget, 'window' | 'reserves' | 'available'>;
@@ -29,10 +30,17 @@ export function fitClaims(
   claims: readonly Claim[],
   room: number,
   toolTokensOf: (claims: readonly Claim[]) => number,
+  highestLevels: HostLimits['highestLevels'] = {},
 ): { fitted: Claim[]; steps: Budget['steps'] } {
   const costOf = (loaded: readonly Claim[]): number => sumBy(loaded, tokensOf) + toolTokensOf(loaded);
-  let fitted = [...claims];
   const steps: Budget['steps'] = [];
+  let fitted = claims.map((claim) => {
+    const { name } = claim.entry;
+    if (!Object.hasOwn(highestLevels, name)) return claim;
+    const cut = { ...claim, level: Math.min(claim.level, highestLevels[name]!) };
+    steps.push({ name, step: 'reduced', saved: tokensOf(claim) - tokensOf(cut) });
+    return cut;
+  });
   const take = (step: Budget['steps'][number]['step'], targets: readonly Claim[]): void => {
     for (const { entry } of targets) {
       const before = costOf(fitted);
@@ -44,7 +52,7 @@ export function fitClaims(
       steps.push({ name: entry.name, step, saved: saved ?? before - costOf(fitted) });
     }
   };
-  const reducible = claims.filter(({ entry, level }) => level > 1 && entry.coreTokens < entry.tokens);
+  const reducible = fitted.filter(({ entry, level }) => level > 1 && entry.coreTokens < entry.tokens);
   const weakestFirst = claims.toReversed();
   take(
     'reduced',

@@ -10,7 +10,7 @@ export interface Claim extends Pick<LoadedSkill, 'cause' | 'reason' | 'score' | 
 }
 
 /** What the user settled is certain. */
-const CERTAIN = 100;
+export const CERTAIN = 100;
 
 export function claimOf(entry: Entry, cause: Claim['cause'], reason: string, level: number): Claim {
   return { entry, cause, reason, level, score: 0, confidence: CERTAIN };
@@ -70,7 +70,7 @@ export function mergeClaims(claims: readonly Claim[], candidates: readonly Candi
 }
 
 export function tokensOf({ entry, level }: Pick<Claim, 'entry' | 'level'>): number {
-  return level === 1 ? entry.coreTokens : entry.tokens;
+  return [0, entry.coreTokens][level] ?? entry.tokens;
 }
 
 export function toLoaded(claim: Claim): LoadedSkill {

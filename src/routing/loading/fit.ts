@@ -4,6 +4,7 @@ import type { Entry, ProjectDoc } from '../../registry/types';
 import { type Allowance, fitClaims, whatFits } from './budget';
 import { type Claim, tokensOf } from './claims';
 import type { Budget } from '../decision';
+import type { HostLimits } from '../input';
 import type { Gate, Gated } from './gating/gate';
 
 export interface Load {
@@ -19,7 +20,12 @@ export interface Fitted extends Omit<Gated, 'tokens'> {
 }
 
 /** Shares the budget out: the agent first, then the skills with their tools, then the routes' docs. */
-export function fitLoad({ claims, agent, docs }: Load, gate: Gate, allowance: Allowance): Fitted {
+export function fitLoad(
+  { claims, agent, docs }: Load,
+  gate: Gate,
+  allowance: Allowance,
+  highestLevels?: HostLimits['highestLevels'],
+): Fitted {
   const room = allowance.available - (agent?.tokens ?? 0);
   // However many tools a glob assigns, they leave room for the cores of the skills that need them.
   const openFor = (loaded: readonly Claim[]): Gated =>
@@ -27,7 +33,7 @@ export function fitLoad({ claims, agent, docs }: Load, gate: Gate, allowance: Al
       loaded.map(({ entry }) => entry),
       room - sumBy(loaded, ({ entry }) => entry.coreTokens),
     );
-  const { fitted, steps } = fitClaims(claims, room, (loaded) => openFor(loaded).tokens);
+  const { fitted, steps } = fitClaims(claims, room, (loaded) => openFor(loaded).tokens, highestLevels);
   const { tokens: toolTokens, ...gated } = openFor(fitted);
   const skillTokens = sumBy(fitted, tokensOf);
 

@@ -1,7 +1,7 @@
 import { sumBy, uniq } from 'es-toolkit';
 import { getOrCreate, groupBy, isRecord } from '../../base/collections';
 import { clipped, oneLine } from '../../base/wording';
-import { sentencesOf } from '../../text/markdown';
+import { sentencesOf } from '../../text/sentences';
 import { LONGEST_PASSAGE, passagesOf } from '../../text/passages';
 import { buildIndex, type TermIndex, termsOf } from '../../text/termIndex';
 import { wordsOf } from '../../text/words';

@@ -1,5 +1,5 @@
 import { actionVerbs } from '../../lexicon/phrases';
-import { sentencesOf } from '../../text/markdown';
+import { sentencesOf } from '../../text/sentences';
 import type { PhraseHit } from '../../text/phrases';
 import { phraseOf } from '../../text/words';
 import { REQUEST } from '../tuning';

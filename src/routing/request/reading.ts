@@ -5,7 +5,7 @@ import { activitiesOf } from '../../lexicon/activityReader';
 import { actionVerbs, ANY_AGENT, pointers, QUESTION } from '../../lexicon/phrases';
 import { technologiesIn, technologiesOfFile, withoutFalseNames } from '../../lexicon/technologies';
 import { featuresIn, type TopicHit, topicHitsIn } from '../../lexicon/topics';
-import { sentencesOf } from '../../text/markdown';
+import { sentencesOf } from '../../text/sentences';
 import type { PhraseHit } from '../../text/phrases';
 import { phraseOf } from '../../text/words';
 import { REQUEST } from '../tuning';

@@ -23,7 +23,7 @@ export function choose(catalog: Catalog, input: RouteInput): Chosen {
   const selection = selectSkills(catalog, reading, {
     similarities,
     favouredPlugins: dispatched.plugins,
-    inDoubt: limits.inDoubt,
+    ...limits,
   });
   const settled = { ...selection, picks: [], options: [], offer: undefined, assumed: [] };
   if (choice.skills) {

@@ -5,6 +5,7 @@ import type { Entry } from '../../registry/types';
 import type { Catalog } from '../catalog';
 import { areBothSides } from '../loading/conflicts/between';
 import type { Candidate, Skip } from '../decision';
+import type { HostLimits } from '../input';
 import { declarationsIn, type Veto } from '../ranking/declared';
 import { type RankedEntry, rankEntries, skillCorpus, toCandidate } from '../ranking/entries';
 import { chanceAlone, percent, scoreOf } from '../ranking/odds';
@@ -27,13 +28,9 @@ export interface Selection {
   vetoes: Map<Entry, Veto>;
 }
 
-/** What to do about a skill that is not certain: ask the user, take the best, or leave it to the model. */
-export type Doubt = 'ask' | 'guess' | 'shortlist';
-
-export interface SelectionContext {
+export interface SelectionContext extends Pick<HostLimits, 'canAsk' | 'loadsFrom'> {
   similarities?: Float32Array;
   favouredPlugins?: readonly string[];
-  inDoubt?: Doubt;
 }
 
 interface Judgement {
@@ -48,9 +45,8 @@ const REMEDIES: Record<Veto['by'], string> = {
 };
 
 export function selectSkills(catalog: Catalog, reading: Reading, context: SelectionContext = {}): Selection {
-  const { similarities, favouredPlugins, inDoubt = 'ask' } = context;
-  const routing =
-    inDoubt === 'ask' ? catalog.config.routing : { ...catalog.config.routing, mode: 'auto' as const };
+  const { similarities, favouredPlugins, canAsk = true, loadsFrom = 0 } = context;
+  const routing = canAsk ? catalog.config.routing : { ...catalog.config.routing, mode: 'auto' as const };
   const ranked = rankEntries(catalog, 'skills', reading, { similarities, favouredPlugins });
   const corpus = catalog.derive(skillCorpus);
   const declared = declarationsIn(corpus, reading);
@@ -73,9 +69,7 @@ export function selectSkills(catalog: Catalog, reading: Reading, context: Select
     options = [],
     offer,
   } = team.length > 1 ? { picks: team } : judge(ranked, routing);
-  const wanted = judged.filter(
-    ({ confidence }) => inDoubt !== 'shortlist' || confidence >= routing.auto_load_threshold,
-  );
+  const wanted = judged.filter(({ confidence }) => confidence >= loadsFrom);
   const picks = wanted.slice(0, routing.max_skills);
   const candidates = uniqBy([...judged, ...ranked], ({ item }) => item).slice(0, SELECTION.candidates);
 

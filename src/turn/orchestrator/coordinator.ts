@@ -26,12 +26,10 @@ export async function* askCoordinator(
   );
   const transcript = new Transcript(
     { role: 'user', parts: [textPart(instructions)] },
-    dialogue.history,
     window - reserves.output,
     host.countTokens,
   );
-  const attachments = dialogue.attachments.map((part) => ({ ...part }));
-  transcript.add({ role: 'user', parts: [...attachments, ...[turn.request.text, ...brief].map(textPart)] });
+  transcript.open(dialogue, [], [turn.request.text, ...brief]);
   for await (const part of host.send(await transcript.fitted([]), [], signal)) {
     if (part.type === 'text') yield part.text;
   }

@@ -33,17 +33,30 @@ export const planSchema = z
 
 export type Plan = z.infer<typeof planSchema>;
 export type Step = Plan['steps'][number];
+/** What the steps that are done reported, by their places in the plan. */
+export type Reports = Record<string, string>;
 export type Planned = { plan: Plan } | { fault: string };
 
 /** Asks the model for a plan. Its error is thrown; a reply that is no plan is a fault. */
-export async function makePlan(commission: Commission): Promise<Planned> {
+export async function makePlan(commission: Commission, revision: readonly string[] = []): Promise<Planned> {
   const crew = crewOf(commission.turn);
   let reply = '';
-  for await (const text of askCoordinator(commission, [briefFor(crew, commission.turn)])) reply += text;
+  for await (const text of askCoordinator(commission, [briefFor(crew, commission.turn), ...revision]))
+    reply += text;
   return readPlan(
     reply,
     crew.map(({ name }) => name),
   );
+}
+
+/** What to add to the brief, for a plan that the user wants changed. */
+export function revisionOf({ steps }: Plan, reports: Reports, amendment: string): string[] {
+  const done = steps.filter((_, at) => at in reports).map(({ title }) => title);
+  return [
+    `You proposed this plan: ${JSON.stringify({ steps })}`,
+    ...(done.length > 0 ? [`Leave out these steps, which are done: ${JSON.stringify(done)}`] : []),
+    `Change it as the user now says, and reply with the whole plan: ${amendment}`,
+  ];
 }
 
 /** Models wrap JSON in fences and prose, and make up agents. A step for one of those goes to no agent. */

@@ -1,24 +1,27 @@
+import pLimit from 'p-limit';
 import { quoted } from '../../base/wording';
+import { onlyLooks } from '../calls';
 import type { TurnHost } from '../model';
 import { askCoordinator, type Commission } from './coordinator';
-import { limitedTo } from './limit';
-import type { Plan } from './plan';
+import type { Plan, Reports, Step } from './plan';
 import { resultBlock, runSubAgent, type StepResult } from './subAgent';
 
 const MOST_AT_A_TIME = 3;
 
-const MERGE = `The sub-agents have finished, and the user has read their reports above. Merge them into one short answer: how the parts fit together, where they disagree, and what is left to do. Claim nothing for a step that failed.`;
+const MERGE = `The sub-agents have finished, and the user has read their reports above. Merge them into one short answer: how the parts fit together, where they disagree, and what is left to do. Claim nothing for a step that is not done.`;
 
-/** Runs a plan's steps, and reports each as it ends. One step's failure costs only the steps that wait for it. */
+/** Runs a plan's steps, and reports each as it ends. One step's failure costs only the steps that wait for it. A step in `reports` is done already. */
 export async function runPlan(
   commission: Commission,
   { steps }: Plan,
   onResult: (result: StepResult) => void,
+  reports: Reports = {},
 ): Promise<StepResult[]> {
   const shared = { ...commission, host: withSerialEdits(commission.host) };
-  const inSlot = limitedTo(MOST_AT_A_TIME);
+  const inSlot = pLimit(MOST_AT_A_TIME);
   const running: Promise<StepResult>[] = [];
-  const run = async (step: Plan['steps'][number]): Promise<StepResult> => {
+  const run = async (step: Step, report?: string): Promise<StepResult> => {
+    if (report !== undefined) return { step, report, skills: [], tools: [] };
     const earlier = await Promise.all(step.after.map((number) => running[number - 1]!));
     const missing = earlier.find(({ failure }) => failure !== undefined);
     const result = missing
@@ -31,12 +34,12 @@ export async function runPlan(
         }
       : await inSlot(() => runSubAgent(shared, step, earlier));
     commission.turn.note(
-      `${step.title}: ${result.failure === undefined ? 'done' : `failed. ${result.failure}`}`,
+      `step ${quoted(step.title)}: ${result.failure === undefined ? 'done' : `not done. ${result.failure}`}`,
     );
     onResult(result);
     return result;
   };
-  for (const step of steps) running.push(run(step));
+  for (const [at, step] of steps.entries()) running.push(run(step, reports[at]));
   // After a cancellation, every sub-agent must have stopped before the turn ends.
   await Promise.allSettled(running);
   return Promise.all(running);
@@ -48,17 +51,13 @@ export async function mergeResults(commission: Commission, results: readonly Ste
     commission.output.answer(text);
 }
 
-/** A command or an MCP tool may change files too, so only reading and searching go side by side. */
+/** Only reading and searching go side by side. */
 function withSerialEdits(host: TurnHost): TurnHost {
-  const alone = limitedTo(1);
-  const onlyLooks = (tool: string): boolean =>
-    host.workspaceTools.some(
-      ({ name, ability }) => name === tool && (ability === 'read' || ability === 'search'),
-    );
+  const alone = pLimit(1);
   return {
     ...host,
     invoke: (call, signal) =>
-      onlyLooks(call.name)
+      onlyLooks(host, call.name)
         ? host.invoke(call, signal)
         : alone(() => {
             signal.throwIfAborted();

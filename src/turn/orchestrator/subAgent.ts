@@ -1,9 +1,11 @@
 import { messageOf } from '../../base/errors';
 import { LIMITS } from '../../base/limits';
+import { counted } from '../../base/wording';
 import type { Turn } from '../../engine/turn';
+import { tagged } from '../../text/tagged';
+import { onlyLooks, type PastCall, recording } from '../calls';
 import { runTurn } from '../loop';
-import { textPart } from '../model';
-import { tagged } from '../prompt';
+import { textPart, type TurnHost } from '../model';
 import type { Commission } from './coordinator';
 import type { Step } from './plan';
 
@@ -28,7 +30,12 @@ export async function runSubAgent(
   const { turn, dialogue, host, output, signal } = commission;
   const progress = (text: string): void => output.progress(`${step.title}: ${text}`);
   const context = [tagged('overall-request', {}, turn.request.text), ...earlier.map(resultBlock), GUIDANCE];
-  const ownDialogue = { history: [], attachments: [...dialogue.attachments, ...context.map(textPart)] };
+  const ownDialogue = {
+    history: [],
+    carried: dialogue.carried,
+    attachments: [...dialogue.attachments, ...context.map(textPart)],
+  };
+  const calls: PastCall[] = [];
   let own: Turn | undefined;
   let report = '';
   let failure: string | undefined;
@@ -39,11 +46,14 @@ export async function runSubAgent(
     const outcome = await runTurn(
       own,
       ownDialogue,
-      host,
+      recording(host, calls),
       { answer: (text) => (report += text), progress },
       signal,
     );
-    if (outcome === 'out-of-rounds') failure = `It was stopped after ${LIMITS.toolRounds} tool rounds.`;
+    failure =
+      outcome === 'answered'
+        ? shortfallOf(report, calls, host)
+        : `It was stopped after ${LIMITS.toolRounds} tool rounds.`;
   } catch (error) {
     signal.throwIfAborted();
     failure = messageOf(error);
@@ -54,10 +64,20 @@ export async function runSubAgent(
   return { step, report: report.trim(), failure, skills: skills.map(({ name }) => name), tools };
 }
 
+/** A sub-agent may well say "done" of what it was not allowed to do. */
+function shortfallOf(report: string, calls: readonly PastCall[], host: TurnHost): string | undefined {
+  const declined = calls.filter(({ outcome }) => outcome === 'declined').length;
+  if (declined > 0) return `You declined ${counted(declined, 'change')} that it asked for.`;
+  const changes = calls.filter(({ name }) => !onlyLooks(host, name));
+  if (changes.some(({ outcome }) => outcome === 'done')) return undefined;
+  if (changes.length > 0) return 'Every change that it tried failed.';
+  return report.trim() === '' ? 'It changed nothing and said nothing.' : undefined;
+}
+
 export function resultBlock({ step, report, failure }: StepResult): string {
   return tagged(
     'step-result',
-    { title: step.title, status: failure === undefined ? 'done' : `failed: ${failure}` },
+    { title: step.title, status: failure === undefined ? 'done' : `not done: ${failure}` },
     report,
   );
 }

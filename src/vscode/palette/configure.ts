@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { difference, pull, uniq } from 'es-toolkit';
 import { listed } from '../../base/wording';
 import { applyChanges, type Change, type Configs, everywhere } from '../../engine/configChanges';
 import { configPathIn } from '../../registry/config/layers';
@@ -31,7 +31,11 @@ export async function configure(configs: Configs): Promise<void> {
     const step = await pickOne<Step | undefined>(title, [
       { value: askMode, label: 'Mode', description: routing.mode },
       { value: askReasoning, label: 'Reasoning', description: routing.show_reasoning ? 'shown' : 'hidden' },
-      { value: askPriorities, label: 'Priorities', description: listed(routing.priority_order) || 'none' },
+      {
+        value: askPriorities,
+        label: 'Priorities',
+        description: routing.priority_order.join(', then ') || 'none',
+      },
       { value: askExclusions, label: 'Exclusions', description: listed(exclude) || 'none' },
       { value: undefined, label: 'Done' },
     ]);
@@ -56,23 +60,44 @@ const askReasoning: Step = async ({ path }) => {
   return [{ path, edit: { kind: 'set', keys: ['routing', 'show_reasoning'], value } }];
 };
 
-const askPriorities: Step = (place) =>
-  askList(
-    place,
-    'Which should win a tie?',
-    ['routing', 'priority_order'],
-    place.catalog.config.routing.priority_order,
+const askPriorities: Step = async (place) => {
+  const keys = ['routing', 'priority_order'];
+  const current = place.catalog.config.routing.priority_order;
+  const left = await askNames(place.catalog, 'Which should win a tie?', current);
+  if (!left) return undefined;
+  const order: string[] = [];
+  while (left.length > 1) {
+    const options = left.map((name) => ({ value: [name], label: name }));
+    const title = order.length === 0 ? 'Which comes first?' : `Which comes after ${order.at(-1)}?`;
+    const next = await pickOne(title, [...options, { value: [...left], label: 'Keep this order' }]);
+    if (!next) return undefined;
+    order.push(...next);
+    pull(left, next);
+  }
+  const removed = difference(current, [...order, ...left]);
+  return [
+    ...removed.flatMap((item) => everywhere(place.configs, { kind: 'remove', keys, item })),
+    { path: place.path, edit: { kind: 'set', keys, value: [...order, ...left] } },
+  ];
+};
+
+const askExclusions: Step = async ({ catalog, configs, path }) => {
+  const keys = ['exclude'];
+  const current = catalog.config.exclude;
+  const chosen = await askNames(catalog, 'Which should be left out?', current);
+  return (
+    chosen && [
+      ...difference(current, chosen).flatMap((item) => everywhere(configs, { kind: 'remove', keys, item })),
+      ...difference(chosen, current).map((item): Change => ({ path, edit: { kind: 'add', keys, item } })),
+    ]
   );
+};
 
-const askExclusions: Step = (place) =>
-  askList(place, 'Which should be left out?', ['exclude'], place.catalog.config.exclude);
-
-async function askList(
-  { catalog, configs, path }: Place,
+function askNames(
+  catalog: Catalog,
   title: string,
-  keys: string[],
   current: readonly string[],
-): Promise<Change[] | undefined> {
+): Promise<string[] | undefined> {
   const entries = [...catalog.skills, ...catalog.agents];
   const plugins = uniq(entries.flatMap(({ scope, owner }) => (scope === 'plugin' && owner) || []));
   const options = uniq([...current, ...plugins, ...entries.map(({ name }) => name)]).map(
@@ -83,12 +108,5 @@ async function askList(
       picked: current.includes(name),
     }),
   );
-  const chosen = await pickMany(title, options);
-  if (!chosen) return undefined;
-  const removed = current.filter((item) => !chosen.includes(item));
-  const added = chosen.filter((item) => !current.includes(item));
-  return [
-    ...removed.flatMap((item) => everywhere(configs, { kind: 'remove', keys, item })),
-    ...added.map((item): Change => ({ path, edit: { kind: 'add', keys, item } })),
-  ];
+  return pickMany(title, options);
 }

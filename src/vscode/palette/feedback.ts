@@ -2,46 +2,52 @@ import * as vscode from 'vscode';
 import { compareText } from '../../base/collections';
 import { Refusal } from '../../base/errors';
 import { listed, quoted } from '../../base/wording';
-import { addTrigger, type Configs } from '../../engine/configChanges';
-import { faultOf, phrasingOf, teach, unsureSkillsOf, unwantedIn } from '../../engine/learning';
+import { addTrigger } from '../../engine/configChanges';
+import { judge, type Learner } from '../../engine/feedback';
+import { faultOf, phrasingOf, unsureSkillsOf } from '../../engine/learning';
 import type { Entry } from '../../registry/types';
-import { routedSkillsOf } from '../../session/history';
+import { type PastTurn, routedSkillsOf } from '../../session/history';
 import type { TurnRecord, Verdict } from '../../session/records';
 import type { Status } from '../../session/status';
-import type { Core } from '../core';
+import { COMMANDS } from '../commandIds';
 import { plainText } from '../plainText';
 import { entryOption, type Option, pickOne } from './dialogs';
 
-type Learner = Pick<Core, 'store' | 'status' | 'router'>;
+const NO_LESSON = 'no lesson';
 
-/** Records the verdict, then offers to learn from it. */
+/** Takes a verdict, with the offer of a lesson. A "wrong" that the user backs out of does not count. */
 export async function giveFeedback(
-  core: Learner,
-  configs: Configs,
+  learner: Learner,
+  status: Status,
   turnId: string,
   verdict: Verdict,
-): Promise<string | undefined> {
-  const status = await core.status();
-  const turn = status.turns.find(({ id }) => id === turnId);
-  if (!turn) throw new Refusal('That turn is no longer in the history.');
-  core.store.record({ version: 1, type: 'feedback', at: Date.now(), turnId, verdict });
+): Promise<void> {
+  const turn = turnIn(status, turnId);
+  if (verdict === 'right') {
+    await judge(learner, turn, verdict);
+    const confirmed = routedSkillsOf(turn).map(({ name }) => name);
+    if (unsureSkillsOf(status.catalog, turn).length > 0)
+      await offerLesson(learner, status, turn, verdict, confirmed);
+    return;
+  }
+  const wanted = await askWhatShouldHaveLoaded(status, turn);
+  if (wanted === NO_LESSON) await judge(learner, turn, verdict);
+  else if (wanted) await offerLesson(learner, status, turn, verdict, wanted);
+}
 
-  const wanted = verdict === 'right' ? confirmed(status, turn) : await askWhatShouldHaveLoaded(status, turn);
-  if (!wanted) return undefined;
-  const unwanted = verdict === 'right' ? [] : unwantedIn(turn, wanted);
-  const title =
-    wanted.length > 0 ? `Add an example of ${listed(wanted)}` : 'Add a request that needs no skill';
-  const phrasing = phrasingOf(status.turns, turn);
-  const prompt = phrasing
-    ? 'This goes into the config. Similar requests will lean the same way.'
-    : 'The journal did not keep this request. Type it again.';
-  const request = await askForWords(title, prompt, phrasing);
-  return request && teach(configs, core.router, { request, wanted, unwanted });
+/** For a skill that the user or the model loaded after the router had missed it. */
+export function teachMiss(learner: Learner, status: Status, turnId: string, skill: string): Promise<void> {
+  return offerLesson(learner, status, turnIn(status, turnId), 'wrong', [
+    status.catalog.requireSkill(skill).name,
+  ]);
 }
 
 /** Gives requests that nothing answers to a skill or an agent. */
-export async function routeTopic(core: Learner, configs: Configs, word: string): Promise<string | undefined> {
-  const status = await core.status();
+export async function routeTopic(
+  { configs }: Learner,
+  status: Status,
+  word: string,
+): Promise<string | undefined> {
   const entries = routable([...status.catalog.skills, ...status.catalog.agents]);
   if (entries.length === 0) throw new Refusal('There is no skill or agent to route to. Run New Skill first.');
   const entry = await pickOne(
@@ -55,12 +61,37 @@ export async function routeTopic(core: Learner, configs: Configs, word: string):
   return `Requests that mention ${quoted(phrase)} now go to ${entry.name}.`;
 }
 
-/** The turn's skills. Undefined if the router was sure of them all. */
-function confirmed({ catalog }: Status, turn: TurnRecord): string[] | undefined {
-  return unsureSkillsOf(catalog, turn).length > 0 ? routedSkillsOf(turn).map(({ name }) => name) : undefined;
+function turnIn({ turns }: Status, id: string): PastTurn {
+  const turn = turns.find((each) => each.id === id);
+  if (!turn) throw new Refusal('That turn is no longer in the history.');
+  return turn;
 }
 
-function askWhatShouldHaveLoaded(status: Status, { decision }: TurnRecord): Promise<string[] | undefined> {
+async function offerLesson(
+  learner: Learner,
+  { turns }: Status,
+  turn: TurnRecord,
+  verdict: Verdict,
+  wanted: string[],
+): Promise<void> {
+  const title =
+    wanted.length > 0 ? `Add an example of ${listed(wanted)}` : 'Add a request that needs no skill';
+  const phrasing = phrasingOf(turns, turn);
+  const prompt = phrasing
+    ? 'This goes into the config. Similar requests will lean the same way.'
+    : 'The journal did not keep this request. Type it again.';
+  const request = await askForWords(title, prompt, phrasing);
+  if (!request) return;
+  const outcome = await judge(learner, turn, verdict, { request, wanted });
+  void vscode.window
+    .showInformationMessage(plainText(outcome), 'Undo')
+    .then((pressed) => pressed && vscode.commands.executeCommand(COMMANDS.undoFeedback, turn.id));
+}
+
+function askWhatShouldHaveLoaded(
+  status: Status,
+  { decision }: TurnRecord,
+): Promise<string[] | typeof NO_LESSON | undefined> {
   const rankOf = ({ name }: Entry): number => {
     const at = decision.candidates.findIndex((candidate) => candidate.name === name);
     return at < 0 ? decision.candidates.length : at;
@@ -68,8 +99,11 @@ function askWhatShouldHaveLoaded(status: Status, { decision }: TurnRecord): Prom
   const skills = routable(status.catalog.skills)
     .sort((a, b) => rankOf(a) - rankOf(b) || compareText(a.name, b.name))
     .map((entry): Option<string[]> => ({ ...entryOption(entry, status), value: [entry.name] }));
-  const nothing = { value: [], label: 'Nothing', description: 'this request needs no skill' };
-  return pickOne('What should have loaded?', [nothing, ...skills]);
+  return pickOne<string[] | typeof NO_LESSON>('What should have loaded?', [
+    { value: [], label: 'Nothing', description: 'this request needs no skill' },
+    { value: NO_LESSON, label: 'Only mark it wrong', description: 'and teach no lesson' },
+    ...skills,
+  ]);
 }
 
 async function askForWords(title: string, prompt: string, value: string): Promise<string | undefined> {

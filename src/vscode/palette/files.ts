@@ -58,12 +58,17 @@ export async function exportMetrics({ status }: Pick<Core, 'status'>): Promise<v
   );
 }
 
-export async function clearHistory({ store }: Pick<Core, 'store'>): Promise<string | undefined> {
-  const detail = 'Its turns, feedback and metrics are deleted. Pins and learned triggers stay.';
+export async function clearHistory({
+  store,
+  status,
+}: Pick<Core, 'store' | 'status'>): Promise<string | undefined> {
+  const kept = (await status()).loaded.filter(({ cause }) => cause === 'kept').map(({ name }) => name);
+  const detail =
+    'Its turns, verdicts and metrics are deleted, and the skills that conversations have kept are unloaded. Pins and lessons stay.';
   const question = 'Clear this workspace’s routing history?';
   if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Clear'))) return undefined;
   store.clearHistory();
-  return 'The history is cleared.';
+  return `The history is cleared.${kept.length > 0 ? ` That unloaded ${listed(kept)}.` : ''}`;
 }
 
 /** Copilot reads both of these too. */

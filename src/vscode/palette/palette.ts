@@ -1,14 +1,16 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { type Configs, setManualOnly } from '../../engine/configChanges';
+import { type Learner, undoFeedback } from '../../engine/feedback';
 import { scanSummary } from '../../engine/slashCommands';
 import type { Core } from '../core';
 import { workspaceRoots } from '../hostSources';
 import { configure } from './configure';
 import { reporting } from './dialogs';
-import { giveFeedback, routeTopic } from './feedback';
+import { askForExamples } from './examples';
+import { giveFeedback, routeTopic, teachMiss } from './feedback';
 import { addStarterSkills, clearHistory, exportMetrics, newSkill, openConfig } from './files';
-import { assignTool, load, reset, unload } from './skills';
+import { assignTool, load, reset, unassignTool, unload } from './skills';
 
 type Parts = Pick<Core, 'folders' | 'log' | 'registry' | 'router' | 'status' | 'store'>;
 /** A command's result is a sentence to show, if it has one. */
@@ -25,6 +27,7 @@ export function registerPalette(extensionPath: string, core: Parts): vscode.Disp
     home: core.folders.home,
     refresh: () => core.registry.refresh(),
   });
+  const learner = (): Learner => ({ ...core, configs: configs() });
   const commands: Record<string, Command> = {
     load: (name) => load(core, optionalText.parse(name)),
     unload: (name) => unload(core, optionalText.parse(name)),
@@ -37,9 +40,16 @@ export function registerPalette(extensionPath: string, core: Parts): vscode.Disp
     exportMetrics: () => exportMetrics(core),
     clearHistory: () => clearHistory(core),
     showLog: () => core.log.show(),
-    feedback: (turnId, said) => giveFeedback(core, configs(), text.parse(turnId), verdict.parse(said)),
+    writeExamples: () => askForExamples(core),
+    feedback: async (turnId, said) =>
+      giveFeedback(learner(), await core.status(), text.parse(turnId), verdict.parse(said)),
+    teachMiss: async (turnId, skill) =>
+      teachMiss(learner(), await core.status(), text.parse(turnId), text.parse(skill)),
+    undoFeedback: (turnId) => undoFeedback(learner(), optionalText.parse(turnId)),
+    routeTopic: async (word) => routeTopic(learner(), await core.status(), text.parse(word)),
     assignTool: (tool, skill) => assignTool(core, configs(), text.parse(tool), optionalText.parse(skill)),
-    routeTopic: (word) => routeTopic(core, configs(), text.parse(word)),
+    unassignTool: (pattern, skill) => unassignTool(core, configs(), text.parse(pattern), text.parse(skill)),
+    listServers: async () => void (await vscode.commands.executeCommand('workbench.mcp.listServer')),
     toggleManualOnly: async (path) => {
       const entry = (await core.registry.catalog()).registry.entries.find((each) => each.path === path);
       if (entry) await setManualOnly(configs(), entry, !entry.manualOnly);

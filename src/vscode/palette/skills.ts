@@ -1,7 +1,8 @@
 import { Refusal } from '../../base/errors';
 import { loadByHand, resetByHand, unloadByHand } from '../../engine/actions';
-import { type Configs, grantTool } from '../../engine/configChanges';
+import { type Configs, grantTool, revokeTool } from '../../engine/configChanges';
 import type { Entry } from '../../registry/types';
+import { gatingSentence } from '../../report/inventory';
 import type { Core } from '../core';
 import { entryOption, type Option, pickOne } from './dialogs';
 
@@ -15,7 +16,7 @@ export async function load({ store, status }: Session, name?: string): Promise<s
 }
 
 export async function unload({ store, status }: Session, name?: string): Promise<string | undefined> {
-  const chosen = name ?? (await pickSkillToUnload({ store, status }));
+  const chosen = name ?? (await pickSkillToUnload(status));
   return chosen && unloadByHand(store, await status(), chosen);
 }
 
@@ -41,6 +42,23 @@ export async function assignTool(
   return `${tool} is now exposed whenever ${skill.name} is loaded.`;
 }
 
+/** `pattern` is the assignment as the config has it. */
+export async function unassignTool(
+  { status }: Pick<Core, 'status'>,
+  configs: Configs,
+  pattern: string,
+  name: string,
+): Promise<string> {
+  const { catalog } = await status();
+  await revokeTool(
+    configs,
+    catalog.skill(name) ?? catalog.agent(name) ?? catalog.requireSkill(name),
+    pattern,
+  );
+  const gating = gatingSentence((await status()).catalog);
+  return `${pattern} is no longer assigned to ${name}.${gating === gatingSentence(catalog) ? '' : ` That was the last assignment. ${gating}`}`;
+}
+
 async function pickSkillToLoad(statusNow: Core['status']): Promise<string | undefined> {
   const status = await statusNow();
   const offered = status.catalog.skills.filter(({ userInvocable }) => userInvocable);
@@ -54,16 +72,19 @@ async function pickSkillToLoad(statusNow: Core['status']): Promise<string | unde
   )?.name;
 }
 
-async function pickSkillToUnload({ store, status: statusNow }: Session): Promise<string | undefined> {
+async function pickSkillToUnload(statusNow: Core['status']): Promise<string | undefined> {
   const status = await statusNow();
-  const { catalog, loaded } = status;
+  const { catalog, loaded, pins } = status;
   const present = loaded
     .filter(({ cause }) => cause !== 'always-on')
     .map(({ name }) => ({ ...entryOption(catalog.requireSkill(name), status), value: name }));
-  const missing = store
-    .pins()
-    .filter(({ name }) => !catalog.skill(name))
-    .map(({ name }) => ({ value: name, label: name, description: 'pinned, but no longer installed' }));
+  const missing = pins
+    .filter(({ name }) => !loaded.some((skill) => skill.name === name))
+    .map(({ name }) => ({
+      value: name,
+      label: name,
+      description: `pinned, but ${catalog.skill(name) ? 'in conflict with another pin' : 'no longer installed'}`,
+    }));
   if (present.length + missing.length === 0) throw new Refusal('No skill is loaded that can be unloaded.');
   return pickOne('Unload a skill', [...present, ...missing]);
 }

@@ -1,16 +1,17 @@
 import { extname } from 'node:path';
-import { uniq } from 'es-toolkit';
+import { uniq, uniqBy } from 'es-toolkit';
 import * as vscode from 'vscode';
 import { messageOf } from '../../base/errors';
 import { withForwardSlashes } from '../../base/paths';
 import type { Request } from '../../routing/request/wording';
-import { type Content, textPart } from '../../turn/model';
-import { tagged } from '../../turn/prompt';
+import { tagged } from '../../text/tagged';
+import { type Content, type TextPart, textPart } from '../../turn/model';
 
 /** The editor attaches its own list of every skill and agent, which is just what the router keeps from the model. */
 const HOST_LISTING = /^vscode\.(prompt\.instructions\.text|customizations\.index)/;
 /** Standing instructions, such as AGENTS.md, go to the model but say nothing about this request. */
 const STANDING_INSTRUCTIONS = /^vscode\.(prompt\.)?instructions/;
+const MOST_CARRIED = 5;
 const IMAGE_TYPES: Record<string, string> = {
   '.png': 'png',
   '.jpg': 'jpeg',
@@ -49,6 +50,26 @@ export async function readAttachments(
     ]),
     attachedText: attachments.flatMap(({ excerpt }) => excerpt ?? []).join('\n'),
   };
+}
+
+/** The latest few that this request does not have again. A file is read as it is now. An image would cost too much. */
+export async function readEarlierAttachments(
+  earlier: readonly vscode.ChatPromptReference[],
+  present: readonly vscode.ChatPromptReference[],
+): Promise<TextPart[]> {
+  const keyOf = ({ value }: vscode.ChatPromptReference): string =>
+    JSON.stringify(value instanceof vscode.Uri ? value.toString() : value);
+  const known = present.map(keyOf);
+  const wanted = uniqBy(earlier.toReversed(), keyOf)
+    .filter(
+      (each) =>
+        !known.includes(keyOf(each)) && !HOST_LISTING.test(each.id) && !STANDING_INSTRUCTIONS.test(each.id),
+    )
+    .slice(0, MOST_CARRIED);
+  const { contents } = await readAttachments(wanted);
+  return contents.flatMap((part) =>
+    part.type === 'text' ? textPart(tagged('attached-earlier', {}, part.text)) : [],
+  );
 }
 
 async function read({ id, value, modelDescription }: vscode.ChatPromptReference): Promise<Attachment> {

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import * as vscode from 'vscode';
 import type { CountTokens } from '../../engine/gather';
+import { Declined } from '../../turn/calls';
 import { type CallPart, type Content, type Message, textPart, type TurnHost } from '../../turn/model';
 import { WORKSPACE_TOOLS } from '../../turn/workspaceTools';
 import { TERMINAL_TOOL } from '../liveTools';
@@ -8,8 +9,15 @@ import { rehearsalOn, workspaceFiles } from './workspaceFiles';
 
 const JUSTIFICATION = 'Context Router sends your request to this model, with the skills that it needs.';
 
-/** The model that the user picked, and the editor's tools. */
-export function chatHost(request: vscode.ChatRequest, countTokens: CountTokens): TurnHost {
+/** The editor reports a Skip only in the words that it has for the model. */
+const SKIPPED = /^The user chose to skip/;
+
+/** The model that the user picked, and the editor's tools. `onInvoked` hears the input of each that has ended. */
+export function chatHost(
+  request: vscode.ChatRequest,
+  countTokens: CountTokens,
+  onInvoked: (input: object) => void,
+): TurnHost {
   const terminal = vscode.lm.tools.filter(({ name }) => name === TERMINAL_TOOL);
   return {
     countTokens,
@@ -36,7 +44,8 @@ export function chatHost(request: vscode.ChatRequest, countTokens: CountTokens):
           yield { type: 'call', id: part.callId, name: part.name, input: part.input };
       }
     },
-    invoke: (call, signal) => invoke(call, request.toolInvocationToken, signal),
+    invoke: (call, signal) =>
+      invoke(call, request.toolInvocationToken, signal).finally(() => onInvoked(call.input)),
   };
 }
 
@@ -79,6 +88,9 @@ async function invoke(
   if (own?.ability === 'edit') await own.tool.run(rehearsalOn(workspaceFiles()), input);
   else if (own) return [textPart(await own.tool.run(workspaceFiles(), input))];
   const { content } = await vscode.lm.invokeTool(name, { input, toolInvocationToken }, tokenOf(signal));
+  const [first] = content;
+  if (first instanceof vscode.LanguageModelTextPart && SKIPPED.test(first.value))
+    throw new Declined(first.value);
   return content.map((part) =>
     part instanceof vscode.LanguageModelTextPart ? textPart(part.value) : { type: 'opaque', value: part },
   );

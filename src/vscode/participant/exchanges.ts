@@ -2,7 +2,10 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { digestOf } from '../../base/paths';
+import { conversationSchema } from '../../session/conversation';
 import { letterOf } from '../../session/question';
+import type { SessionStore } from '../../session/store';
+import { pastCallSchema } from '../../turn/calls';
 import { type Message, textPart } from '../../turn/model';
 import { planSchema } from '../../turn/orchestrator/plan';
 
@@ -25,6 +28,10 @@ const metadataSchema = z.object({
   answer: z.string().optional(),
   /** The plan that waits for the user's word. */
   plan: planSchema.optional(),
+  reports: z.record(z.string(), z.string()).optional(),
+  calls: z.array(pastCallSchema).optional(),
+  /** The conversation as this exchange left it, to go back to when later ones are edited away. */
+  state: conversationSchema.optional(),
 });
 
 export type Metadata = z.infer<typeof metadataSchema>;
@@ -39,30 +46,49 @@ export function metadataOf(result: vscode.ChatResult): Metadata | undefined {
   return metadataSchema.safeParse(result.metadata).data;
 }
 
-export function exchangesIn({ history }: vscode.ChatContext): Exchange[] {
-  return history.flatMap((request, at) => {
-    const response = history[at + 1];
-    const metadata = response instanceof vscode.ChatResponseTurn ? metadataOf(response.result) : undefined;
-    return request instanceof vscode.ChatRequestTurn ? [{ request, metadata }] : [];
-  });
+/** One message to the participant, with what came before it. */
+export interface Incoming {
+  request: vscode.ChatRequest;
+  exchanges: Exchange[];
+  conversation: string;
+  stream: vscode.ChatResponseStream;
+  signal: AbortSignal;
 }
 
-/**
- * Says which conversation a request belongs to. Chat drops the result of a cancelled turn, so a conversation that has
- * no other is known by its opening words.
- */
-export class Conversations {
-  private readonly cancelled = new Map<string, string>();
+/** Reads chat's history. Chat drops the result of a cancelled turn, so those are kept here while the window is open. */
+export class ChatHistory {
+  private readonly cancelled = new Map<string, Metadata>();
 
-  idOf(request: vscode.ChatRequest, exchanges: readonly Exchange[], signal: AbortSignal): string {
-    const recorded = exchanges.findLast(({ metadata }) => metadata)?.metadata?.conversation;
-    if (recorded !== undefined) return recorded;
-    const opening = digestOf((exchanges[0]?.request ?? request).prompt);
-    const id = (exchanges.length > 0 ? this.cancelled.get(opening) : undefined) ?? randomUUID();
-    if (exchanges.length > 0) this.cancelled.delete(opening);
-    signal.addEventListener('abort', () => this.cancelled.set(opening, id));
-    return id;
+  exchangesIn({ history }: vscode.ChatContext): Exchange[] {
+    const exchanges: Exchange[] = [];
+    for (const [at, request] of history.entries()) {
+      if (!(request instanceof vscode.ChatRequestTurn)) continue;
+      const response = history[at + 1];
+      const metadata = response instanceof vscode.ChatResponseTurn ? metadataOf(response.result) : undefined;
+      exchanges.push({ request, metadata: metadata ?? this.cancelled.get(keyOf(exchanges, request)) });
+    }
+    return exchanges;
   }
+
+  keepCancelled({ exchanges, request }: Incoming, metadata: Metadata): void {
+    this.cancelled.set(keyOf(exchanges, request), metadata);
+  }
+}
+
+/** After an edit, a retry, a restore or a fork, the chat goes on as a new conversation from where its history ends. */
+export function conversationOf(exchanges: readonly Exchange[], store: SessionStore): string {
+  const last = exchanges.findLast(({ metadata }) => metadata)?.metadata;
+  if (!last) return randomUUID();
+  return last.state ? store.branchAt(last.conversation, last.state) : last.conversation;
+}
+
+/** The place of the latest exchange that was no slash command, or -1. */
+export function lastRoutedIn(exchanges: readonly Exchange[]): number {
+  return exchanges.findLastIndex(({ metadata }) => metadata?.turnId);
+}
+
+function keyOf(earlier: readonly Exchange[], { prompt }: { prompt: string }): string {
+  return digestOf(JSON.stringify([earlier.length, earlier.at(-1)?.metadata?.state?.lastTurn, prompt]));
 }
 
 /**

@@ -1,6 +1,7 @@
 import { codeOf, messageOf, Refusal } from '../../base/errors';
 
-const OVERFLOW = /token limit|context (length|window)|too (long|large|many tokens)|exceeds? .*tokens/i;
+const OVERFLOW =
+  /token limit|context (length|window)|too (large|many tokens)|(prompt|input|message|request) (is )?too long|exceeds? .*tokens/i;
 
 /** What went wrong with a model request, and what the user can do about it. */
 export function describeFailure(error: unknown): string {

@@ -1,15 +1,16 @@
 import * as vscode from 'vscode';
 import { clipped, listed, oneLine } from '../../base/wording';
 import type { Turn } from '../../engine/turn';
-import { fullLog, logLine } from '../../report/log';
+import { logLine } from '../../report/line';
+import { fullLog } from '../../report/log';
 import { escapeMarkdown, toMarkdown } from '../../report/render';
 import { routedSkillsOf } from '../../session/history';
 import { letterOf } from '../../session/question';
 import type { TurnRecord } from '../../session/records';
-import { sentencesOf } from '../../text/markdown';
+import { sentencesOf } from '../../text/sentences';
 import { COMMANDS } from '../commandIds';
 import { showAgentOffers } from './dispatchNotes';
-import { buttonTitle, rerunButton } from './rerun';
+import { rerunButton } from './rerun';
 
 // What the router itself says around an answer.
 
@@ -64,12 +65,20 @@ export function showOffers(stream: vscode.ChatResponseStream, record: TurnRecord
     note(stream, `This needs the MCP server ${listed(gating.stoppedServers)}, which is not running.`);
     stream.button({ title: 'Start an MCP server…', command: 'workbench.mcp.listServer' });
   }
-  const skill = routedSkillsOf(record)[0]?.name;
-  if (gating.withheld.length > 0) note(stream, `Withheld, though it may help: ${listed(gating.withheld)}.`);
-  for (const tool of gating.withheld) {
-    const title = buttonTitle(`Assign ${tool}${skill === undefined ? '…' : ` to ${skill}`}`);
-    stream.button({ title, command: COMMANDS.assignTool, arguments: [tool, skill] });
-  }
+  // A guess at a tool is worth a link, and no more of the answer's room.
+  const skill = routedSkillsOf(record)
+    .slice(0, 1)
+    .map(({ name }) => name);
+  for (const tool of gating.withheld)
+    stream.markdown(
+      withLink(
+        `\n\n> Withheld, though it may help: ${escapeMarkdown(tool)} · `,
+        'Assign',
+        COMMANDS.assignTool,
+        tool,
+        ...skill,
+      ),
+    );
 }
 
 export function showLog(stream: vscode.ChatResponseStream, record: TurnRecord, { catalog }: Turn): void {
@@ -87,8 +96,9 @@ export function withLink(
   command: string,
   ...args: string[]
 ): vscode.MarkdownString {
+  const escape = (bracket: string): string => `%${bracket.charCodeAt(0).toString(16)}`;
   const linked = new vscode.MarkdownString(
-    `${markdown}[${label}](command:${command}?${encodeURIComponent(JSON.stringify(args))})`,
+    `${markdown}[${label}](command:${command}?${encodeURIComponent(JSON.stringify(args)).replace(/[()]/g, escape)})`,
   );
   linked.isTrusted = { enabledCommands: [command] };
   return linked;

@@ -4,83 +4,99 @@ import { counted, listed } from '../../base/wording';
 import { escapeMarkdown } from '../../report/render';
 import { dotted } from '../../report/report';
 import { needsConfirmation } from '../../routing/dispatch/complexity';
-import { goAhead } from '../../lexicon/phrases';
-import { phraseOf } from '../../text/words';
 import type { Commission } from '../../turn/orchestrator/coordinator';
-import { makePlan, type Plan, primaryAgentOf } from '../../turn/orchestrator/plan';
+import { makePlan, type Plan, primaryAgentOf, type Reports, revisionOf } from '../../turn/orchestrator/plan';
 import { mergeResults, runPlan } from '../../turn/orchestrator/run';
 import type { StepResult } from '../../turn/orchestrator/subAgent';
-import type { Exchange } from './exchanges';
 import { note } from './notes';
-import { planButton, type Rerun, rerunButton } from './rerun';
+import { planButton, rerunButton } from './rerun';
 
-/** `unplanned` leaves the turn with one agent or none, for the caller to run. */
-export type Orchestrated = { state: 'proposed'; plan: Plan } | { state: 'done' | 'unplanned' };
+/** Where a request's plan stands. It is kept up to date as steps end, so that it also holds after a Stop. */
+export interface Planning {
+  plan?: Plan;
+  reports: Reports;
+  /** How the user wants the plan changed. */
+  amendment?: string;
+}
 
-/** Proposes a plan for a complex request, or runs the one that the user agreed to. */
+/**
+ * Proposes a plan for a complex request, or runs what is left of the one that the user agreed to. `unplanned` leaves
+ * the turn with one agent or none, for the caller to run.
+ */
 export async function orchestrate(
   commission: Commission,
+  planning: Planning,
   stream: vscode.ChatResponseStream,
   position: number,
-  agreed?: Plan,
-): Promise<Orchestrated> {
-  if (agreed) return carryOut(commission, agreed);
+): Promise<'proposed' | 'run' | 'unplanned'> {
+  const { plan: earlier, reports, amendment } = planning;
+  const carryOut = async (plan: Plan): Promise<'run'> => {
+    try {
+      await runSteps(commission, plan, planning.reports);
+      return 'run';
+    } finally {
+      if (waitingPlanOf(planning).plan) stream.button(planButton('Run the steps that are left', position));
+    }
+  };
+  if (earlier && amendment === undefined) return carryOut(earlier);
+
   const { turn, output } = commission;
   output.progress('Planning the work');
-  const planned = await makePlan(commission);
+  const planned = await makePlan(
+    commission,
+    earlier && amendment ? revisionOf(earlier, reports, amendment) : [],
+  );
   const primary = primaryAgentOf(turn);
   if ('fault' in planned) {
+    if (earlier)
+      throw new Refusal(
+        `The model’s new plan was malformed (${planned.fault}). The earlier one still waits.`,
+      );
     turn.reconsider({ agent: primary }, 'the plan was malformed');
     turn.note(`malformed plan: ${planned.fault}`);
     note(
       stream,
       `The model’s plan was malformed (${planned.fault}), so ${primary ?? 'the model'} takes the whole request.`,
     );
-    return { state: 'unplanned' };
+    return 'unplanned';
   }
-
-  const { plan } = planned;
+  const { plan } = Object.assign(planning, { ...planned, reports: {} });
   output.answer(planMarkdown(plan, turn.decision.dispatch.domains));
-  if (!needsConfirmation(turn.catalog.config, 'complex')) return carryOut(commission, plan);
+  if (!needsConfirmation(turn.catalog.config, 'complex')) return carryOut(plan);
   stream.button(planButton('Run this plan', position));
   if (primary !== null) stream.button(rerunButton(`Run with ${primary} alone`, position, { agent: primary }));
   stream.button(rerunButton('Run without agents', position, { agent: null }));
-  return { state: 'proposed', plan };
+  return 'proposed';
 }
 
-/** A plain "yes" right after a plan is as good as its button. */
-export function agreementIn(prompt: string, exchanges: readonly Exchange[]): Rerun | undefined {
-  const position = exchanges.findLastIndex(({ metadata }) => metadata?.turnId);
-  return exchanges[position]?.metadata?.plan && isGoAhead(prompt)
-    ? { position, choice: {}, asPlanned: true }
-    : undefined;
+/** Nothing, once every step is done. */
+export function waitingPlanOf({ plan, reports }: Planning): { plan?: Plan; reports?: Reports } {
+  return plan?.steps.some((_, at) => !(at in reports)) ? { plan, reports } : {};
 }
 
-function isGoAhead(prompt: string): boolean {
-  const stems = phraseOf(prompt);
-  const agreeing = goAhead()
-    .find(stems)
-    .map(({ phrase }) => phrase);
-  const allowed = phraseOf([...agreeing, 'please thanks graag'].join(' '));
-  return agreeing.length > 0 && stems.every((stem) => allowed.includes(stem));
+export function showPlanAside(stream: vscode.ChatResponseStream, position: number): void {
+  note(stream, 'This is taken as a new request. The plan above waits, and its button still runs it.');
+  stream.button(planButton('Run the waiting plan', position));
 }
 
-async function carryOut(commission: Commission, plan: Plan): Promise<Orchestrated> {
+async function runSteps(commission: Commission, plan: Plan, reports: Reports): Promise<void> {
   const { output } = commission;
-  const results = await runPlan(commission, plan, (result) => output.answer(resultMarkdown(result, plan)));
-  const failed = results.filter(({ failure }) => failure !== undefined).map(({ step }) => step.title);
-  const done = results.length - failed.length;
-  if (done === 0) throw new Refusal('No step of the plan succeeded.');
-  if (results.length > 1) {
-    // Newer editors fold the steps' reports away, so a failure must show here too.
-    const tally = dotted(
-      `${done} of ${counted(results.length, 'step')} done`,
-      failed.length > 0 && `failed: ${listed(failed)}`,
-    );
-    output.answer(`### Summary\n\n*${escapeMarkdown(tally)}*\n\n`);
-    await mergeResults(commission, results);
-  }
-  return { state: 'done' };
+  const onResult = (result: StepResult): void => {
+    if (result.failure === undefined) reports[plan.steps.indexOf(result.step)] = result.report;
+    output.answer(resultMarkdown(result, plan));
+  };
+  const results = await runPlan(commission, plan, onResult, reports);
+  const left = results.filter(({ failure }) => failure !== undefined).map(({ step }) => step.title);
+  const done = results.length - left.length;
+  if (done === 0) throw new Refusal(`0 of ${counted(results.length, 'step')} done.`);
+  if (results.length === 1) return;
+  // Newer editors fold the steps' reports away, so what is not done must show here too.
+  const tally = dotted(
+    `${done} of ${counted(results.length, 'step')} done`,
+    left.length > 0 && `not done: ${listed(left)}`,
+  );
+  output.answer(`### Summary\n\n*${escapeMarkdown(tally)}*\n\n`);
+  await mergeResults(commission, results);
 }
 
 function planMarkdown({ steps }: Plan, domains: readonly string[]): string {
@@ -104,7 +120,7 @@ function resultMarkdown({ step, report, failure, skills, tools }: StepResult, { 
     `### ${escapeMarkdown(`${steps.indexOf(step) + 1}. ${step.title}`)}`,
     `*${escapeMarkdown(context)}*`,
     isInsideFence ? `${report}\n\`\`\`` : report,
-    failure !== undefined && `> **Failed.** ${escapeMarkdown(failure)}`,
+    failure !== undefined && `> **Not done.** ${escapeMarkdown(failure)}`,
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n\n`;
 }

@@ -1,31 +1,36 @@
 import * as vscode from 'vscode';
 import { messageOf, Refusal } from '../../base/errors';
-import { SLASH_COMMANDS, type SlashCommand } from '../../engine/slashCommands';
+import { SLASH_COMMANDS, type SlashCommand, unknownCommandReport } from '../../engine/slashCommands';
+import { commandIn } from '../../hosts/hooks/promptText';
 import { escapeMarkdown, toMarkdown } from '../../report/render';
+import type { Report } from '../../report/report';
 import { COMMANDS } from '../commandIds';
 import type { Core } from '../core';
-import { answer, type Incoming } from './answer';
+import { answer } from './answer';
 import { signalOf } from './chatHost';
-import { Conversations, exchangesIn, type Metadata, metadataOf } from './exchanges';
+import { EditTool } from './edits';
+import { ChatHistory, conversationOf, type Incoming, type Metadata, metadataOf } from './exchanges';
 import { withLink } from './notes';
 import { registerChatButtons } from './rerun';
-import { registerEditTool } from './workspaceFiles';
 
 const USAGE =
   'Type a request, such as “review this PR”, and I will answer with only the skills and tools that it needs.';
 
 export function registerParticipant(extensionUri: vscode.Uri, core: Core): vscode.Disposable {
-  const conversations = new Conversations();
+  const history = new ChatHistory();
+  const editTool = new EditTool(core.log);
   const participant = vscode.chat.createChatParticipant(
     'contextRouter.router',
-    (request, context, chat, token) => {
-      const exchanges = exchangesIn(context);
-      const signal = signalOf(token);
-      const conversation = conversations.idOf(request, exchanges, signal);
-      return withButtonsLast(chat, (stream) =>
-        handle(core, { request, exchanges, conversation, stream, signal }),
-      );
-    },
+    (request, context, chat, token) =>
+      withButtonsLast(chat, async (stream) => {
+        const exchanges = history.exchangesIn(context);
+        const conversation = conversationOf(exchanges, core.store);
+        const incoming = { request, exchanges, conversation, stream, signal: signalOf(token) };
+        const result = await handle(core, editTool, incoming);
+        const metadata = { ...result.metadata, state: core.store.conversation(conversation) };
+        if (token.isCancellationRequested) history.keepCancelled(incoming, metadata);
+        return { ...result, metadata };
+      }),
   );
   participant.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
   participant.followupProvider = {
@@ -41,7 +46,7 @@ export function registerParticipant(extensionUri: vscode.Uri, core: Core): vscod
     const verdict = kind === vscode.ChatResultFeedbackKind.Helpful ? 'right' : 'wrong';
     if (turnId !== undefined) void vscode.commands.executeCommand(COMMANDS.feedback, turnId, verdict);
   });
-  return vscode.Disposable.from(participant, feedback, registerChatButtons(), registerEditTool());
+  return vscode.Disposable.from(participant, feedback, registerChatButtons(), editTool);
 }
 
 /** Newer editors fold away all that precedes the last run of text, so a button amid the text would hide the answer. */
@@ -55,14 +60,21 @@ async function withButtonsLast(
   return result;
 }
 
-async function handle(core: Core, incoming: Incoming): Promise<vscode.ChatResult> {
+async function handle(
+  core: Core,
+  editTool: EditTool,
+  incoming: Incoming,
+): Promise<vscode.ChatResult & { metadata: Metadata }> {
   const { request, conversation, stream } = incoming;
   const run = SLASH_COMMANDS[request.command ?? 'route']?.run;
   const metadata: Metadata = { conversation, command: request.command };
   try {
+    const mistyped =
+      request.command === undefined ? await mistypedCommandIn(request.prompt, core) : undefined;
     if (run) await runCommand(core, run, incoming);
+    else if (mistyped) stream.markdown(toMarkdown(mistyped));
     else if (request.prompt.trim() === '') stream.markdown(USAGE);
-    else return await answer(core, incoming);
+    else return await answer(core, editTool, incoming);
     return { metadata };
   } catch (error) {
     if (!(error instanceof Refusal)) {
@@ -72,6 +84,14 @@ async function handle(core: Core, incoming: Incoming): Promise<vscode.ChatResult
     stream.markdown(escapeMarkdown(error.message));
     return { metadata };
   }
+}
+
+/** `/name` may also call a skill or an agent. */
+async function mistypedCommandIn(prompt: string, { registry }: Core): Promise<Report | undefined> {
+  const name = commandIn(prompt);
+  const catalog = await registry.catalog();
+  if (name === undefined || (catalog.skill(name) ?? catalog.agent(name))) return undefined;
+  return unknownCommandReport(name, prompt.trim() === `/${name}`);
 }
 
 async function runCommand(
@@ -86,7 +106,9 @@ async function runCommand(
   if (report.sections.some(({ more }) => more)) {
     stream.markdown(
       withLink(
-        `Add words after /${request.command} to filter, or `,
+        request.command === 'rebuild'
+          ? 'Open Problems, or '
+          : `Add words after /${request.command} to filter, or `,
         'see all in the sidebar',
         COMMANDS.showSidebar,
       ),

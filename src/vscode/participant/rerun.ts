@@ -12,8 +12,8 @@ export type Change = { skill: string | null } | { agent: string | null };
 export interface Rerun {
   position: number;
   choice: Choice;
-  /** Whether the user agreed to the plan that this exchange proposed. */
-  asPlanned?: boolean;
+  /** What the user says to the plan that waits at this exchange. */
+  toPlan?: 'run' | 'revise';
 }
 
 export function registerChatButtons(): vscode.Disposable {
@@ -46,7 +46,7 @@ export function rerunIn(prompt: string): Rerun | undefined {
   const [, number, kind, encoded, without = ''] = RERUN.exec(prompt.trim()) ?? [];
   if (number === undefined) return undefined;
   if (kind === undefined && without === '')
-    return { position: Number(number) - 1, choice: {}, asPlanned: true };
+    return { position: Number(number) - 1, choice: {}, toPlan: 'run' };
   const name = encoded?.replace(/%(25|23|40)/g, decodeURIComponent);
   const isSkill = (kind ?? without).toLowerCase().endsWith('skill');
   return {
@@ -56,6 +56,6 @@ export function rerunIn(prompt: string): Rerun | undefined {
 }
 
 /** A button's title draws `$(name)` as an icon. */
-export function buttonTitle(text: string): string {
+function buttonTitle(text: string): string {
   return text.replaceAll('$(', '\\$(');
 }

@@ -1,16 +1,19 @@
 import * as vscode from 'vscode';
 import { readText } from '../../base/files';
-import { escapeMarkdown } from '../../report/render';
-import { checked } from '../../turn/tool';
-import { editFile, editInput, type WorkspaceFiles } from '../../turn/workspaceTools';
+import type { WorkspaceFiles } from '../../turn/workspaceTools';
 import { workspaceRoots } from '../hostSources';
 
 const NOT_SEARCHED = '**/{.git,node_modules,dist,out,build,target,.venv,__pycache__}/**';
 
-/** Edits go through the editor's documents, so that Undo takes them back. */
-export function workspaceFiles(): WorkspaceFiles {
-  const openDocumentAt = (path: string): vscode.TextDocument | undefined =>
-    vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === 'file' && uri.fsPath === path);
+/** A file's whole text around one edit. A new file had none before. */
+export interface Edit {
+  path: string;
+  before?: string;
+  after: string;
+}
+
+/** Edits go through the editor's documents, so that its own Undo takes them back. */
+export function workspaceFiles(onEdit: (edit: Edit) => void = () => {}): WorkspaceFiles {
   return {
     roots: workspaceRoots(),
     read: async (path) => openDocumentAt(path)?.getText() ?? Promise.resolve(readText(path)),
@@ -19,58 +22,70 @@ export function workspaceFiles(): WorkspaceFiles {
     create: async (path, text) => {
       const edit = new vscode.WorkspaceEdit();
       edit.createFile(vscode.Uri.file(path), { contents: Buffer.from(text) });
-      await apply(edit, path);
+      await apply(edit);
+      onEdit({ path, after: (await show(path)).getText() });
     },
     change: async (path, locate) => {
       const document = await vscode.workspace.openTextDocument(path);
-      const { start, end, text } = locate(document.getText());
-      const hadUnsavedChanges = document.isDirty;
-      const edit = new vscode.WorkspaceEdit();
-      edit.replace(
-        document.uri,
-        new vscode.Range(document.positionAt(start), document.positionAt(end)),
-        text,
-      );
-      await apply(edit, path);
-      // Commands that the model runs next read the disk. Whether to save the user's own changes is theirs to say.
-      if (!hadUnsavedChanges) await document.save();
+      const before = document.getText();
+      await replaceSpan(document, locate(before));
+      await show(path);
+      onEdit({ path, before, after: document.getText() });
     },
   };
 }
 
 /** The same files, on which an edit is checked but not made. */
-export function rehearsalOn(files: WorkspaceFiles): WorkspaceFiles {
+export function rehearsalOn(
+  files: WorkspaceFiles,
+  onChange: (path: string) => void = () => {},
+): WorkspaceFiles {
   return {
     ...files,
     create: () => Promise.resolve(),
     change: async (path, locate) => {
       locate((await vscode.workspace.openTextDocument(path)).getText());
+      onChange(path);
     },
   };
 }
 
-/** Only a tool that is registered with the editor gets its confirmation. */
-export function registerEditTool(): vscode.Disposable {
-  return vscode.lm.registerTool<unknown>(editFile.name, {
-    prepareInvocation: ({ input }) => {
-      const { path, oldText = '', newText } = checked(editInput, input);
-      const marked = (text: string, mark: string): string[] =>
-        text === '' ? [] : text.split(/\r\n?|\n/).map((line) => `${mark} ${line}`);
-      const message = new vscode.MarkdownString(escapeMarkdown(path));
-      message.appendCodeblock([...marked(oldText, '-'), ...marked(newText, '+')].join('\n'), 'diff');
-      return {
-        invocationMessage: new vscode.MarkdownString(`Edit ${escapeMarkdown(path)}`),
-        confirmationMessages: { title: oldText === '' ? 'Create this file?' : 'Edit this file?', message },
-      };
-    },
-    invoke: async ({ input }) =>
-      new vscode.LanguageModelToolResult([
-        new vscode.LanguageModelTextPart(await editFile.run(workspaceFiles(), input)),
-      ]),
-  });
+export function hasUnsavedChanges(path: string): boolean {
+  return openDocumentAt(path)?.isDirty ?? false;
 }
 
-async function apply(edit: vscode.WorkspaceEdit, path: string): Promise<void> {
+/** With no text, deletes the file. */
+export async function replaceText(path: string, text: string | undefined): Promise<void> {
+  const document = await vscode.workspace.openTextDocument(path);
+  if (text !== undefined) return replaceSpan(document, { start: 0, end: document.getText().length, text });
+  const edit = new vscode.WorkspaceEdit();
+  edit.deleteFile(document.uri);
+  await apply(edit);
+}
+
+/** Saves too, since the commands that run next read the disk. */
+async function replaceSpan(
+  document: vscode.TextDocument,
+  { start, end, text }: { start: number; end: number; text: string },
+): Promise<void> {
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(document.uri, new vscode.Range(document.positionAt(start), document.positionAt(end)), text);
+  await apply(edit);
+  await document.save();
+  if (document.isDirty) throw new Error('The edit is in the editor, but the file could not be saved.');
+}
+
+async function apply(edit: vscode.WorkspaceEdit): Promise<void> {
   if (!(await vscode.workspace.applyEdit(edit))) throw new Error('The editor could not apply the edit.');
-  await vscode.window.showTextDocument(vscode.Uri.file(path), { preserveFocus: true, preview: false });
+}
+
+async function show(path: string): Promise<vscode.TextDocument> {
+  return (
+    await vscode.window.showTextDocument(vscode.Uri.file(path), { preserveFocus: true, preview: false })
+  ).document;
+}
+
+function openDocumentAt(path: string): vscode.TextDocument | undefined {
+  const { fsPath } = vscode.Uri.file(path);
+  return vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === 'file' && uri.fsPath === fsPath);
 }

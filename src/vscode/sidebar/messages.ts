@@ -2,32 +2,42 @@ import { relative } from 'node:path';
 import { isInside, realPathOf, withForwardSlashes } from '../../base/paths';
 import { clipped, counted, listed, oneLine } from '../../base/wording';
 import type { HookStatus } from '../../hosts/setup/health';
+import { ADAPTERS } from '../../hosts/table';
 import { sourceOf } from '../../registry/names';
+import type { Diagnostic } from '../../registry/types';
 import { dispatchSections } from '../../report/dispatch';
-import { gatingSentence, stateOf, toolStatesOf } from '../../report/inventory';
-import { evidenceOf, fateOf, fullLog, explanation, loadSummary, MEANING, toolRows } from '../../report/log';
+import { gatingSentence, noToolsSentence, stateOf, toolStatesOf } from '../../report/inventory';
+import { loadSummary } from '../../report/line';
+import { activityOf, evidenceOf, explanation, fateOf, fullLog, MEANING, toolRows } from '../../report/log';
 import { dotted, section } from '../../report/report';
+import { missSentence } from '../../report/stats';
 import { hotReport, metricsReport } from '../../report/usage';
 import type { Allowance } from '../../routing/loading/budget';
 import type { Catalog } from '../../routing/catalog';
 import { conflictMap } from '../../routing/loading/conflicts/map';
 import type { Decision, LoadedSkill } from '../../routing/decision';
 import type { Toolbox } from '../../routing/toolbox';
-import type { PastTurn } from '../../session/history';
+import { type PastTurn, routedSkillsOf } from '../../session/history';
+import { missesIn } from '../../session/misses';
 import type { Status } from '../../session/status';
 import { unmatchedTopics } from '../../session/unmatched';
 import type { BudgetView, Message, TurnView } from './protocol';
 
 const LONGEST_DESCRIPTION = 600;
 const MOST_CANDIDATES = 5;
+const MOST_MISSES = 3;
 
 export interface Places {
   roots: readonly string[];
   home: string;
 }
 
-export function registryMessage(catalog: Catalog, places: Places): Message<'registry'> {
-  const { entries, diagnostics, notices, searched } = catalog.registry;
+export function registryMessage(
+  catalog: Catalog,
+  diagnostics: readonly Diagnostic[],
+  places: Places,
+): Message<'registry'> {
+  const { entries, notices, searched } = catalog.registry;
   return {
     type: 'registry',
     entries: entries.map((entry) => ({
@@ -61,22 +71,31 @@ export function registryMessage(catalog: Catalog, places: Places): Message<'regi
 export function activityMessage(status: Status, toolbox: Toolbox, mostTurns: number): Message<'activity'> {
   const { catalog, loaded, loadedTokens, allowance, lastTurn, turns } = status;
   const states = catalog.registry.entries.map((entry) => [entry.path, stateOf(entry, status)] as const);
+  const tools = toolStatesOf(status, toolbox);
   return {
     type: 'activity',
+    pins: status.pins.map(({ name }) => name),
     states: Object.fromEntries(states.filter(([, state]) => state !== 'unloaded')),
     stillLoaded: budgetOf(
       { ...allowance, used: loadedTokens },
-      loaded.map((skill) => ({ ...segmentOf(skill), canUnload: skill.cause !== 'always-on' })),
+      loaded.map((skill) => ({
+        ...segmentOf(skill),
+        ...(skill.cause === 'kept' && { note: 'in the last chat only' }),
+        canUnload: skill.cause !== 'always-on',
+      })),
     ),
     lastTurn: lastTurn && turnBudgetOf(lastTurn.decision),
-    gating: gatingSentence(catalog),
-    tools: toolStatesOf(status, toolbox).map((tool) => ({
+    gating: tools.length > 0 ? gatingSentence(catalog) : noToolsSentence(catalog),
+    tools: tools.map((tool) => ({
       ...tool,
       description: clipped(oneLine(tool.description), LONGEST_DESCRIPTION),
     })),
     turns: turns.slice(-mostTurns).reverse().map(turnViewOf),
     turnCount: turns.length,
     topics: unmatchedTopics(catalog, turns),
+    misses: missesIn(status)
+      .slice(0, MOST_MISSES)
+      .map((miss) => ({ turnId: miss.turn.id, skill: miss.skill, text: missSentence(miss) })),
     hot: hotReport(status).sections,
     metrics: metricsReport(status).sections,
   };
@@ -96,13 +115,13 @@ export function previewMessage(request: string, decision: Decision, file?: strin
       .slice(0, MOST_CANDIDATES)
       .map((candidate) => {
         const loads = skills.some(({ name }) => name === candidate.name);
-        const fate = loads ? 'would load' : fateOf(decision, candidate.name);
-        const { name, confidence, score } = candidate;
+        const why = fateOf(decision, candidate.name);
+        const { name, confidence } = candidate;
         return {
           name,
           confidence,
           loads,
-          fate: dotted(`score ${score}`, fate),
+          fate: loads ? '' : `Would not load${why === undefined ? '' : `: ${why}`}`,
           evidence: evidenceOf(candidate),
         };
       }),
@@ -123,27 +142,43 @@ export function logMessage(turn: PastTurn): Message<'log'> {
   return { type: 'log', turnId: turn.id, sections: [...fullLog(turn).sections, ...scores] };
 }
 
-function forecastOf({ skills, options, offer, dispatch, budget }: Decision): string {
+function forecastOf({ skills, options, offer, shortlist, dispatch, budget }: Decision): string {
   if (options.length > 0) return `Would ask: ${listed(options, 'or')}?`;
   const names = skills.map(({ name, cause }) => (cause === 'matched' ? name : `${name} (${cause})`));
   return dotted(
     `Would load ${listed(names) || 'no skill'}`,
-    offer !== undefined && `offer ${offer}`,
+    offer !== undefined ? `offer ${offer}` : shortlist.length > 0 && `shortlist ${shortlist.join(', ')}`,
     dispatch.agent !== null && `agent ${dispatch.agent}`,
     budget.used > 0 && counted(budget.used, 'token'),
   );
 }
 
-function turnViewOf({ id, at, host, turn, request, decision, verdict, outcome }: PastTurn): TurnView {
-  const { agent, routes } = decision.dispatch;
-  const route = routes.find(({ band }) => band === 'dispatched');
+function turnViewOf(past: PastTurn): TurnView {
+  const { id, at, host, turn, request, decision, verdict, outcome, observed, delegated } = past;
+  const { dispatch, shortlist, signals } = decision;
+  const route = dispatch.routes.find(({ band }) => band === 'dispatched');
   const summary = dotted(
+    observed && 'Only observed',
     loadSummary(decision, false),
-    agent !== null && `agent ${agent}`,
+    shortlist.length > 0 && `shortlisted ${shortlist.join(', ')}`,
+    dispatch.agent !== null && `agent ${dispatch.agent}`,
     route && `route ${route.name}`,
     (outcome === 'cancelled' || outcome === 'failed') && outcome,
   );
-  return { id, at, host, title: request || `Turn ${turn}`, summary, verdict };
+  const reason = dotted(
+    signals.activity && `Activity: ${activityOf(signals)}`,
+    routedSkillsOf(past)[0]?.reason,
+  );
+  const title = ADAPTERS.find(({ name }) => name === host)?.title ?? host;
+  return {
+    id,
+    at,
+    host: delegated ? `${title}, a sub-agent` : title,
+    title: request || `Turn ${turn}`,
+    summary,
+    reason,
+    verdict,
+  };
 }
 
 function turnBudgetOf({ budget, skills, tools, dispatch }: Decision): BudgetView {

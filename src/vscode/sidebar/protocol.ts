@@ -69,6 +69,8 @@ const turn = z.object({
   host: z.string(),
   title: z.string(),
   summary: z.string(),
+  /** The activity and the strongest signal. */
+  reason: z.string(),
   verdict: z.enum(['right', 'wrong']).optional(),
 });
 
@@ -77,20 +79,25 @@ const tool = z.object({
   description: z.string(),
   state: z.enum(['exposed', 'last turn', 'hidden']),
   reason: z.string(),
+  owners: z.array(z.object({ name: z.string(), pattern: z.string() })),
 });
 
 const activity = z.object({
   type: z.literal('activity'),
   /** By path. An entry that is missing here is unloaded. */
   states: z.record(z.string(), z.string()),
+  /** Also those that lost a conflict. */
+  pins: texts,
   stillLoaded: budget,
   lastTurn: budget.optional(),
+  /** The gating in force or, with no tool, how to get one. */
   gating: z.string(),
   tools: z.array(tool),
   /** The latest first, as many as the page has asked for. */
   turns: z.array(turn),
   turnCount: z.number(),
   topics: z.array(z.object({ word: z.string(), requests: texts })),
+  misses: z.array(z.object({ turnId: z.string(), skill: z.string(), text: z.string() })),
   hot: sections,
   metrics: sections,
 });
@@ -126,6 +133,8 @@ export const toPageSchema = z.discriminatedUnion('type', [
   /** Opens a turn. */
   z.object({ type: z.literal('log'), turnId: z.string(), sections }),
   z.object({ type: z.literal('focusRequest') }),
+  /** Puts the focus back where it last was. */
+  z.object({ type: z.literal('refocus') }),
   z.object({ type: z.literal('failure'), message: z.string() }),
 ]);
 
@@ -142,7 +151,11 @@ export const fromPageSchema = z.discriminatedUnion('type', [
       'unload',
       'toggleManualOnly',
       'assignTool',
+      'unassignTool',
+      'listServers',
       'feedback',
+      'undoFeedback',
+      'teachMiss',
       'routeTopic',
       'newSkill',
       'addStarterSkills',

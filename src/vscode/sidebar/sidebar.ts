@@ -1,8 +1,11 @@
 import * as vscode from 'vscode';
 import { messageOf, Refusal } from '../../base/errors';
 import { realPathOf, withForwardSlashes } from '../../base/paths';
+import { diagnose } from '../../engine/doctor';
 import { hookStatuses } from '../../hosts/setup/health';
+import type { Diagnostic } from '../../registry/types';
 import type { Catalog } from '../../routing/catalog';
+import { readFaults } from '../../session/faults';
 import { COMMANDS } from '../commandIds';
 import type { Core } from '../core';
 import { workspaceRoots } from '../hostSources';
@@ -11,13 +14,14 @@ import { reporting } from '../palette/dialogs';
 import { openFile } from '../palette/files';
 import { activityMessage, hooksMessage, logMessage, previewMessage, registryMessage } from './messages';
 import { pageHtml } from './page';
-import { type FromPage, fromPageSchema, type ToPage } from './protocol';
+import { type FromPage, fromPageSchema, type PageCommand, type ToPage } from './protocol';
 
 type Parts = Pick<Core, 'folders' | 'log' | 'registry' | 'router' | 'status' | 'store' | 'toolbox'>;
 
 const TURNS_PER_PAGE = 10;
 /** The editor has no event for a change in its tools. */
 const TOOLS_POLL_MS = 2_000;
+const WITH_PICKERS: PageCommand[] = ['assignTool', 'feedback', 'teachMiss', 'routeTopic'];
 
 export function registerSidebar(
   extensionUri: vscode.Uri,
@@ -29,6 +33,7 @@ export function registerSidebar(
     sidebar,
     vscode.window.registerWebviewViewProvider('contextRouter.sidebar', sidebar),
     onDidChange(() => sidebar.update()),
+    vscode.window.onDidChangeActiveTextEditor(() => reporting(core.log, () => sidebar.preview())),
     vscode.commands.registerCommand(COMMANDS.showTurn, (turnId: unknown) =>
       reporting(core.log, () => sidebar.showTurn(String(turnId))),
     ),
@@ -74,7 +79,12 @@ class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
       const toolbox = await core.toolbox();
       const status = await core.status();
       if (page.catalog !== status.catalog)
-        this.post(registryMessage(status.catalog, { roots: workspaceRoots(), home: core.folders.home }));
+        this.post(
+          registryMessage(status.catalog, this.problemsIn(status.catalog), {
+            roots: workspaceRoots(),
+            home: core.folders.home,
+          }),
+        );
       page.catalog = status.catalog;
       this.post(hooksMessage(hookStatuses({ roots: workspaceRoots(), folders: core.folders }, status.turns)));
       this.post(activityMessage(status, toolbox, this.mostTurns));
@@ -120,7 +130,9 @@ class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
       case 'open':
         return this.open(message.path, message.line);
       case 'run':
-        return vscode.commands.executeCommand(`contextRouter.${message.command}`, ...message.args);
+        await vscode.commands.executeCommand(`contextRouter.${message.command}`, ...message.args);
+        // A picker does not hand the focus back to a webview.
+        if (WITH_PICKERS.includes(message.command)) await this.reveal({ type: 'refocus' });
     }
   }
 
@@ -134,7 +146,7 @@ class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
     this.page = { webview, poll: setInterval(checkTools, TOOLS_POLL_MS) };
   }
 
-  private async preview(): Promise<void> {
+  async preview(): Promise<void> {
     const text = this.page?.request;
     if (!text?.trim()) return;
     const active = vscode.window.activeTextEditor?.document.uri;
@@ -147,12 +159,17 @@ class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
 
   /** The page may open only what the registry showed it. */
   private async open(path: string, line?: number): Promise<void> {
-    const { entries, diagnostics } = (await this.core.registry.catalog()).registry;
+    const catalog = await this.core.registry.catalog();
     const isShown =
-      entries.some((entry) => entry.path === path) ||
-      diagnostics.some((problem) => (realPathOf(problem.path) ?? problem.path) === path);
+      catalog.registry.entries.some((entry) => entry.path === path) ||
+      this.problemsIn(catalog).some((problem) => (realPathOf(problem.path) ?? problem.path) === path);
     if (!isShown) throw new Refusal('That file is no longer in the registry.');
     await openFile(path, line);
+  }
+
+  /** The same as in the Problems panel. */
+  private problemsIn(catalog: Catalog): Diagnostic[] {
+    return diagnose(catalog, readFaults(this.core.folders.state));
   }
 
   private flush(): void {

@@ -14,6 +14,8 @@ export function failureTests(editor: () => Editor) {
       ['a refusal of consent', fail('Denied', 'NoPermissions'), /may not use this model/],
       ['an exhausted quota', fail('Monthly limit reached', 'Blocked'), /quota[^]*Monthly limit reached/],
       ['an overflow', fail('Message exceeds token limit.'), /too large for this model/],
+      ['a timeout', fail('Request took too long'), /broke off: Request took too long/],
+      ['an empty reply', [], /empty reply/],
     ]) {
       it(`explains ${trouble}, and cleans up`, async () => {
         editor().model.reply(reply);

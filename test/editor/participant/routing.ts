@@ -145,6 +145,25 @@ export function routingTests(editor: () => Editor) {
       }
     });
 
+    it('says in its last line what a small window has cost', async () => {
+      const part = (at: number) => `## Part ${at}\n\n${'lorem '.repeat(900)}`;
+      const body = Array.from({ length: 12 }, (_, at) => part(at)).join('\n\n');
+      editor().write({
+        'skills/tome/SKILL.md': skill('tome', 'Binds books.', { frontMatter: { triggers: ['tome'] }, body }),
+      });
+      await editor().execute('contextRouter.rebuild');
+      try {
+        await editor().setWindow(8_000);
+        editor().model.reply('word '.repeat(7_000));
+        assert.match(await ask('bind the tome'), /tome \(.*cut to its core\)/);
+        assert.match(await ask('bind the tome'), /2 earlier messages left out/);
+        await editor().setWindow(1_000);
+        assert.match(await ask('bind the tome'), /No skill loaded · no room for tome/);
+      } finally {
+        await editor().setWindow(200_000);
+      }
+    });
+
     it('sends the selection', async () => {
       await editor().openFile('src/styles.css');
       await editor().evaluate((vscode) => {

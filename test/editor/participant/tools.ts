@@ -90,6 +90,50 @@ export function toolTests(editor: () => Editor) {
       assert.equal(editor().read(BUTTON), original);
     });
 
+    it('undoes a turn’s edits with one button, but not over later changes', async () => {
+      const { chat, model } = editor();
+      const original = editor().read(BUTTON);
+      model.reply([
+        call('router_edit_file', { path: BUTTON, oldText: "'primary'", newText: "'quiet'" }),
+        call('router_edit_file', { path: 'src/New.jsx', newText: 'new' }),
+      ]);
+      await send('redesign the button');
+      await chat.allow();
+      await chat.allow();
+      assert.match(await chat.answer(), /Restore Checkpoint does not take that back/);
+      await editor().screenshot('undo.png');
+
+      const typeIn = (text: string) =>
+        editor().evaluate(
+          (vscode, text) =>
+            vscode.window.activeTextEditor.edit((edit) => edit.replace(new vscode.Range(0, 0, 9, 0), text)),
+          text,
+        );
+      await editor().openFile('src/New.jsx');
+      await typeIn('mine');
+      await chat.click('Undo these edits');
+      await editor().notification('Nothing was undone, since src/New.jsx changed');
+      await typeIn('new');
+      await chat.click('Undo these edits');
+      await editor().notification('Undid the edits to 2 files');
+      assert.deepEqual([editor().read(BUTTON), existsSync(editor().path('src/New.jsx'))], [original, false]);
+    });
+
+    it('saves an edit to a file with unsaved changes, and says so first', async () => {
+      const { chat, model } = editor();
+      editor().write({ 'draft.txt': 'one' });
+      await editor().openFile('draft.txt');
+      await editor().evaluate((vscode) =>
+        vscode.window.activeTextEditor.edit((edit) => edit.insert(new vscode.Position(0, 0), 'mine ')),
+      );
+      model.reply(call('router_edit_file', { path: 'draft.txt', oldText: 'one', newText: 'two' }));
+      await send('redesign the button');
+      await editor().page.getByText('has unsaved changes, which will be saved').first().waitFor();
+      await chat.allow();
+      await chat.answer();
+      assert.equal(editor().read('draft.txt'), 'mine two');
+    });
+
     it('creates a file when allowed, and not when skipped', async () => {
       const { chat, model } = editor();
       model.reply(

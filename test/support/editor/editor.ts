@@ -137,13 +137,13 @@ export class Editor {
     await this.page.screenshot({ path: resolve(join(REPOSITORY, 'out/screenshots'), name) });
   }
 
-  /** Ends the server and the extension host, and opens the same folders again. */
-  async restart(): Promise<void> {
+  /** Ends the server and the extension host, and opens the same folders again, or what code-server's `query` names. */
+  async restart(query?: Record<string, string>): Promise<void> {
     await this.page.goto('about:blank');
     await this.page.close();
     await this.server?.stop();
     await eventually(() => this.bridge.fixture === undefined);
-    await this.open();
+    await this.open(query);
   }
 
   async stop(): Promise<void> {
@@ -153,11 +153,13 @@ export class Editor {
     await rm(this.profile.root, { recursive: true, force: true, maxRetries: 5 });
   }
 
-  private async open(): Promise<void> {
+  private async open(query?: Record<string, string>): Promise<void> {
     // The browser keeps workspace state by origin, so a restart keeps the port.
     this.server = await startServer(this.profile, { ...this.serverOptions, port: this.server?.port });
     this.page = await this.browser!.newPage();
-    await this.page.goto(this.server.url, { waitUntil: 'commit' });
+    const url = new URL(this.server.url);
+    if (query) url.search = String(new URLSearchParams(query));
+    await this.page.goto(url.href, { waitUntil: 'commit' });
     await eventually(() => this.bridge.fixture !== undefined, 3 * PATIENCE_MS);
   }
 

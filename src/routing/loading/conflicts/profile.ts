@@ -3,7 +3,7 @@ import { FAMILIES, type Family, familyOf, technologiesIn } from '../../../lexico
 import { topicHitsIn, TOPICS } from '../../../lexicon/topics';
 import { bareName } from '../../../registry/names';
 import type { Entry } from '../../../registry/types';
-import { sentencesOf } from '../../../text/markdown';
+import { sentencesOf } from '../../../text/sentences';
 import { phraseOf, wordsOf } from '../../../text/words';
 
 /** What conflicts are inferred from. */

@@ -1,0 +1,88 @@
+import { exec } from 'node:child_process';
+import { Refusal, whyUnreadable } from '../../base/errors';
+import { readText } from '../../base/files';
+import { LIMITS } from '../../base/limits';
+import { clipped, counted, oneLine } from '../../base/wording';
+import {
+  importExamples,
+  skillsWithoutExamples,
+  summaryOfWritten,
+  writeExamples,
+  type Written,
+} from '../../engine/examples';
+import { HOOKS_SWITCH } from '../hookClient';
+import { isConfirmed, printJson, progressOf, say } from '../terminal';
+import { type CommonOptions, type Workspace, withWorkspace } from '../workspace';
+
+const REPLY_MS = 180_000;
+const LONGEST_CAUSE = 200;
+
+export interface ExamplesOptions extends CommonOptions {
+  command?: string;
+  import?: string;
+  yes?: boolean;
+}
+
+export function examples(options: ExamplesOptions): Promise<void> {
+  return withWorkspace(options, async (workspace) => {
+    const { catalog, folders } = workspace;
+    if (options.import !== undefined) return report(await imported(options.import, workspace), 0, options);
+
+    const { command } = options;
+    const skills = skillsWithoutExamples(await catalog(), folders.data);
+    if (skills.length === 0) say('No skill is without examples.');
+    else
+      say(
+        `This takes ${counted(skills.length, 'model request')}: one for each skill that has no examples yet, whose text it is sent.`,
+      );
+    if (command === undefined && skills.length > 0)
+      say(
+        'Name a command that reads a prompt on standard input, as in: context-router examples --command "claude -p"',
+      );
+    if (
+      command === undefined ||
+      skills.length === 0 ||
+      !(options.yes || (await isConfirmed('Go ahead?', true)))
+    ) {
+      if (options.json) printJson({ skills: 0, skipped: [], left: skills.length }, 2);
+      return;
+    }
+    const writer = {
+      ask: (prompt: string) => replyOf(command, prompt),
+      onProgress: progressOf('Writing examples'),
+    };
+    const written = await writeExamples(skills, folders.data, writer);
+    report(written, skills.length - written.skills, options);
+  });
+}
+
+async function imported(path: string, { catalog, folders }: Workspace): Promise<Written> {
+  try {
+    return await importExamples(readText(path, LIMITS.hostFileBytes), await catalog(), folders.data);
+  } catch (error) {
+    throw new Refusal(`${path} was not imported. ${whyUnreadable(error)}`);
+  }
+}
+
+function report(written: Written, left: number, { json }: CommonOptions): void {
+  for (const cause of written.skipped) say(`Skipped. ${cause}`);
+  if (json) printJson({ ...written, left }, 2);
+  say(summaryOfWritten(written, left));
+  if (written.skills === 0) process.exitCode = 1;
+}
+
+/** The shell sees only what the user typed. A skill's text goes in on standard input. */
+function replyOf(command: string, prompt: string): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const env = { ...process.env, [HOOKS_SWITCH]: 'off' };
+    const child = exec(command, { env, timeout: REPLY_MS }, (error, reply, errors) => {
+      if (!error) return resolve(reply);
+      const how = error.killed
+        ? 'was stopped, as it took too long or wrote too much'
+        : `failed with status ${error.code}`;
+      reject(new Refusal(`the command ${how}. ${clipped(oneLine(errors), LONGEST_CAUSE)}`));
+    });
+    // A command may end without reading its input.
+    child.stdin?.on('error', () => {}).end(prompt);
+  });
+}

@@ -1,0 +1,60 @@
+import { Refusal } from '../../base/errors';
+import { oneLine, quoted } from '../../base/wording';
+import { type Correction, judge, undoFeedback } from '../../engine/feedback';
+import { phrasingOf, unsureSkillsOf } from '../../engine/learning';
+import { shellWord } from '../../report/stats';
+import type { PastTurn } from '../../session/history';
+import type { Verdict } from '../../session/records';
+import type { Status } from '../../session/status';
+import { printJson, say } from '../terminal';
+import { type CommonOptions, configsOf, withStatus } from '../workspace';
+
+export interface FeedbackOptions extends CommonOptions {
+  /** False for `--no-skill`. */
+  skill?: string | false;
+  request?: string;
+  turn?: string;
+}
+
+export function feedback(action: Verdict | 'undo', options: FeedbackOptions): Promise<void> {
+  return withStatus(options, async (status, workspace) => {
+    const learner = { ...workspace, configs: configsOf(workspace) };
+    const print = (message: string): void =>
+      options.json ? printJson({ message }, 2) : void process.stdout.write(`${oneLine(message)}\n`);
+    const named = options.turn === undefined ? undefined : turnCalled(options.turn, status);
+    if (action === 'undo') return print(await undoFeedback(learner, named?.id));
+
+    const turn = named ?? status.lastTurn;
+    if (!turn) throw new Refusal('Nothing has been routed here yet.');
+    const correction = correctionOf(status, turn, options);
+    print(await judge(learner, turn, action, correction));
+    const [unsure] = unsureSkillsOf(status.catalog, turn);
+    if (correction) say('To take that back: context-router feedback undo');
+    else if (action === 'wrong')
+      say('To teach it, run this again with --skill NAME, or with --no-skill if it needed none.');
+    else if (unsure !== undefined)
+      say(`To make that sure next time, run this again with --skill ${shellWord(unsure)}`);
+  });
+}
+
+function turnCalled(id: string, { turns }: Status): PastTurn {
+  const [only, ...others] = turns.filter((turn) => turn.id.startsWith(id));
+  if (!only || others.length > 0)
+    throw new Refusal(`No one turn has the id ${quoted(oneLine(id))}. See context-router history.`);
+  return only;
+}
+
+function correctionOf(
+  { catalog, turns }: Status,
+  turn: PastTurn,
+  { skill, request }: FeedbackOptions,
+): Correction | undefined {
+  if (skill === undefined) return undefined;
+  const entry = skill === false ? undefined : catalog.requireSkill(skill);
+  if (entry?.manualOnly)
+    throw new Refusal(`${entry.name} is manual-only, so no lesson would make routing load it.`);
+  const words = request ?? phrasingOf(turns, turn);
+  if (request === undefined && words === '')
+    throw new Refusal('The journal did not keep that request. Give its words with --request.');
+  return { request: words, wanted: entry ? [entry.name] : [] };
+}

@@ -1,0 +1,164 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { sumBy, uniqBy } from 'es-toolkit';
+import { groupBy } from '../../base/collections';
+import { Refusal, whyUnreadable } from '../../base/errors';
+import { writeAtomically } from '../../base/files';
+import { realPathOf } from '../../base/paths';
+import { type UserFolders, userFolders } from '../../base/userFolders';
+import { counted, listed, oneLine, quoted } from '../../base/wording';
+import { type Lesson, teach } from '../../engine/learning';
+import {
+  HOSTS_WITH_TRANSCRIPTS,
+  openTranscript,
+  type Transcript,
+  transcriptPathsIn,
+} from '../../hosts/transcripts/read';
+import { Replay, type Sample } from '../../hosts/transcripts/replay';
+import { toPlainText } from '../../report/render';
+import { replayReport } from '../../report/replay';
+import { exampleFrom } from '../../session/records';
+import { projectAround, workspaceRootOf } from '../root';
+import { isConfirmed, jsonLineOf, printJson, progressOf, say } from '../terminal';
+import { type CommonOptions, configsOf, withWorkspace } from '../workspace';
+
+const MOST_NAMED_FILES = 3;
+/** Each goes into a config that people read. */
+const MOST_LESSONS_A_SKILL = 5;
+
+export interface ReplayOptions extends CommonOptions {
+  export?: string;
+  learn?: boolean;
+  yes?: boolean;
+}
+
+/** The samples of one host in one workspace. */
+interface Batch {
+  cwd: string;
+  host: string;
+  samples: Sample[];
+}
+
+export async function replay(paths: readonly string[], options: ReplayOptions): Promise<void> {
+  const folders = userFolders();
+  const here = workspaceRootOf(options.cwd, folders.home);
+  const transcripts = await findTranscripts(paths, folders);
+  if (transcripts.some(({ path }) => path === realPathOf(options.export ?? '')))
+    throw new Refusal(`${options.export} is a transcript. Export to another file.`);
+  // A conversation is routed with its own project's skills, unless that is gone or the user names a workspace.
+  const rootOf = ({ cwd }: Transcript): string =>
+    options.cwd === undefined && cwd !== undefined && existsSync(cwd)
+      ? projectAround(cwd, folders.home)
+      : here;
+
+  const played = new Replay();
+  const batches: Batch[] = [];
+  const onProgress = progressOf(`Replaying ${counted(transcripts.length, 'transcript')}`);
+  const total = sumBy(transcripts, ({ bytes }) => bytes);
+  let done = 0;
+  for (const own of groupBy(transcripts, (each) => `${each.adapter.name} ${rootOf(each)}`).values()) {
+    const batch: Batch = { cwd: rootOf(own[0]!), host: own[0]!.adapter.name, samples: [] };
+    batches.push(batch);
+    await withWorkspace({ cwd: batch.cwd, caller: { host: batch.host } }, async ({ catalog, router }) => {
+      for (const transcript of own) {
+        batch.samples.push(...(await played.play(transcript, await catalog(), router)));
+        onProgress((done += transcript.bytes), total);
+      }
+    });
+  }
+
+  const figures = played.figures();
+  if (options.json) printJson(figures, 2);
+  else if (figures.prompts > 0) process.stdout.write(toPlainText(replayReport(figures)));
+  if (figures.prompts === 0)
+    return say(
+      `No prompt was found. Name a folder with transcripts of ${listed(
+        HOSTS_WITH_TRANSCRIPTS.map(({ title }) => title),
+        'or',
+      )}.`,
+    );
+  if (figures.installed === 0) say('No skill is installed, so there was nothing to load.');
+  if (figures.tornLines > 0) say(`Skipped ${counted(figures.tornLines, 'torn line')}.`);
+  if (options.export !== undefined) exportSamples(options.export, batches);
+  if (options.learn) await learn(batches, here, options);
+}
+
+async function findTranscripts(named: readonly string[], folders: UserFolders): Promise<Transcript[]> {
+  const usual = HOSTS_WITH_TRANSCRIPTS.flatMap(({ transcripts }) => transcripts?.folders(folders) ?? []);
+  const paths = (named.length > 0 ? named : usual.filter((folder) => existsSync(folder))).flatMap((path) => {
+    try {
+      return transcriptPathsIn(realPathOf(path) ?? resolve(path));
+    } catch (error) {
+      throw new Refusal(`${path} cannot be read. ${whyUnreadable(error)}`);
+    }
+  });
+  const transcripts: Transcript[] = [];
+  const faults: string[] = [];
+  for (const path of new Set(paths)) {
+    const found = await openTranscript(path).catch(
+      (error: unknown) => void faults.push(`${path}: ${whyUnreadable(error)}`),
+    );
+    if (found) transcripts.push(found);
+  }
+  for (const fault of faults.slice(0, MOST_NAMED_FILES)) say(`Skipped ${fault}`);
+  if (faults.length > MOST_NAMED_FILES)
+    say(`Skipped ${counted(faults.length - MOST_NAMED_FILES, 'more file')}.`);
+  if (faults.length > 0 && transcripts.length === 0) throw new Refusal('No transcript could be read.');
+  return transcripts;
+}
+
+/** Only a prompt on which a skill was invoked has a label. Of the others, nobody knows what they needed. */
+function exportSamples(path: string, batches: readonly Batch[]): void {
+  const lines = batches.flatMap(({ host, samples }) =>
+    samples.map(({ request, invoked }) => jsonLineOf({ query: request, expect: invoked, source: host })),
+  );
+  writeAtomically(path, lines.join(''), { mode: 0o600 });
+  say(`Wrote ${counted(lines.length, 'prompt')} to ${path}, labelled with what was invoked.`);
+}
+
+async function learn(batches: readonly Batch[], here: string, { yes }: ReplayOptions): Promise<void> {
+  const id = crypto.randomUUID();
+  const undo: Awaited<ReturnType<typeof teach>> = [];
+  let [offered, taught] = [0, 0];
+  for (const { cwd, host, samples } of batches) {
+    const accepted: Lesson[] = [];
+    for (const lesson of lessonsIn(samples)) {
+      const offer = `${quoted(lesson.request)} as an example of ${listed(lesson.wanted)}`;
+      offered++;
+      if (yes || !process.stdin.isTTY) say(`${yes ? 'Adding' : 'On offer:'} ${offer}`);
+      if (yes || (await isConfirmed(oneLine(`Add ${offer}?`), false))) accepted.push(lesson);
+    }
+    if (accepted.length === 0) continue;
+    undo.push(
+      ...(await withWorkspace({ cwd, caller: { host } }, (workspace) =>
+        teach(configsOf(workspace), accepted),
+      )),
+    );
+    taught += accepted.length;
+    await withWorkspace({ cwd: here }, ({ store }) => store.undoLog.put({ id, changes: undo }));
+  }
+  if (taught > 0)
+    say(`Added ${counted(taught, 'example')}. To take them out again: context-router feedback undo`);
+  else
+    say(
+      offered > 0
+        ? 'Nothing was learnt. To accept them all, add --yes.'
+        : 'There is nothing to learn: the router missed no invoked skill.',
+    );
+}
+
+/** The latest requests on which the router would not have loaded the skill. */
+function lessonsIn(samples: readonly Sample[]): Lesson[] {
+  const lessons = samples
+    .filter(({ fate }) => fate !== 'loaded')
+    .map(({ request, invoked }) => ({
+      request: exampleFrom(request),
+      wanted: invoked.slice(0, 1),
+      unwanted: [],
+    }));
+  const bySkill = groupBy(
+    uniqBy(lessons, ({ request }) => request),
+    ({ wanted }) => wanted[0],
+  );
+  return [...bySkill.values()].flatMap((own) => own.slice(-MOST_LESSONS_A_SKILL));
+}

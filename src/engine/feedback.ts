@@ -1,0 +1,72 @@
+import { uniq } from 'es-toolkit';
+import { Refusal } from '../base/errors';
+import { counted } from '../base/wording';
+import { shortTitleOf } from '../report/log';
+import { afterUnload } from '../session/conversation';
+import { turnsIn } from '../session/history';
+import type { TurnRecord, Verdict } from '../session/records';
+import type { SessionStore } from '../session/store';
+import type { UndoStep } from '../session/undoLog';
+import { applyChanges, type Configs } from './configChanges';
+import { effectOf, faultOf, teach, unwantedIn } from './learning';
+import type { Router } from './router';
+
+// Verdicts on turns, from any host. Each function returns a sentence that says what happened.
+
+export interface Learner {
+  configs: Configs;
+  store: SessionStore;
+  router: Pick<Router, 'preview'>;
+}
+
+/** What a turn should have loaded, and the words to learn that by. */
+export interface Correction {
+  request: string;
+  wanted: readonly string[];
+}
+
+/** A verdict replaces any earlier one on that turn, and its lesson too. */
+export async function judge(
+  learner: Learner,
+  turn: TurnRecord,
+  verdict: Verdict,
+  correction?: Correction,
+): Promise<string> {
+  const { configs, store, router } = learner;
+  const fault = correction && faultOf(correction.request);
+  if (fault) throw new Refusal(fault);
+  const unwanted = verdict === 'wrong' ? unwantedIn(turn, correction?.wanted ?? []) : [];
+  const lesson = correction && { ...correction, unwanted };
+
+  const earlier = store.undoLog.steps().find(({ id }) => id === turn.id);
+  if (earlier) await takeBack(learner, earlier);
+  await store.undoLog.put({ id: turn.id, changes: lesson ? await teach(configs, [lesson]) : [] });
+  const conversation = store.conversation(turn.conversation);
+  // Otherwise a follow-up would bring the wrong skills back.
+  if (lesson && conversation.turns > 0)
+    store.saveConversation(turn.conversation, unwanted.reduce(afterUnload, conversation));
+  store.record({ version: 1, type: 'feedback', at: Date.now(), turnId: turn.id, verdict });
+  return lesson ? effectOf(router, lesson) : `Marked ${shortTitleOf(turn)} as ${verdict}.`;
+}
+
+/** With no turn named, the latest verdict or lesson. */
+export async function undoFeedback(learner: Learner, turnId?: string): Promise<string> {
+  const { store } = learner;
+  const steps = store.undoLog.steps();
+  const turns = turnsIn(store.records());
+  const id = turnId ?? steps.at(-1)?.id ?? turns.findLast(({ verdict }) => verdict)?.id;
+  const step = steps.find((each) => each.id === id);
+  const turn = turns.find((each) => each.id === id && each.verdict);
+  if (!step && !turn) throw new Refusal('There is no verdict or lesson to undo.');
+
+  if (step) await takeBack(learner, step);
+  if (turn) store.record({ version: 1, type: 'retraction', at: Date.now(), turnId: turn.id });
+  const lessons = uniq(step?.changes.map(({ edit }) => edit.item) ?? []).length;
+  if (!turn) return `Took ${counted(lessons, 'lesson')} out of the config.`;
+  return `Took back the verdict on ${shortTitleOf(turn)}${lessons > 0 ? ', and its lesson' : ''}.`;
+}
+
+async function takeBack({ configs, store }: Learner, { id, changes }: UndoStep): Promise<void> {
+  await applyChanges(configs, changes);
+  await store.undoLog.remove(id);
+}

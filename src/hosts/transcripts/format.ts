@@ -1,0 +1,31 @@
+import type { UserFolders } from '../../base/userFolders';
+
+/** A skill that a transcript shows in use. */
+export interface Invocation {
+  /** As the host calls it, or the name of its folder. */
+  name: string;
+  by: 'user' | 'model';
+}
+
+export type Happening =
+  /** `id` is the same in every fork that has copied the prompt. */
+  | { kind: 'prompt'; id: string; text: string; cwd?: string; command?: string }
+  | ({ kind: 'invocation' } & Invocation)
+  /** The host dropped the text that the conversation held. */
+  | { kind: 'compaction' };
+
+/** A host's transcripts, which are JSON lines. No host documents them, so what is unclear is passed over. */
+export interface TranscriptFormat {
+  folders: (folders: UserFolders) => string[];
+  /** Whether a line shows that the file is of this format. */
+  owns: (line: unknown) => boolean;
+  /** Most of a transcript is tool output. Only a line that matches this is parsed. */
+  telling: RegExp;
+  /** A reader for one file, which takes its lines in order. */
+  reader: () => (line: unknown) => Happening[];
+}
+
+/** Hosts and editors wrap what they add in tags such as `<system-reminder>` and `<ide_selection>`. */
+export function isMachineMade(text: string): boolean {
+  return /^\s*(?:<[a-z]+[-_][\w-]+[\s>]|\[Request interrupted)/.test(text);
+}

@@ -1,0 +1,40 @@
+import { uniqBy } from 'es-toolkit';
+import { groupBy } from '../base/collections';
+import { isSameRequest } from '../routing/ranking/examples';
+import { isTyped, type PastTurn, routedSkillsOf } from './history';
+import type { Status } from './status';
+
+/** A skill that routing did not load, and that the user or the model then did. */
+export interface Miss {
+  turn: PastTurn;
+  skill: string;
+  by: 'user' | 'model';
+}
+
+/** Those that have been neither judged nor taught, the latest first. */
+export function missesIn({ catalog, turns, records }: Pick<Status, 'catalog' | 'turns' | 'records'>): Miss[] {
+  const loads = records.filter((record) => record.type === 'action');
+  const loadsAfter = groupBy(loads, ({ turnId }) => turnId);
+  const missesOf = (turn: PastTurn): Miss[] => {
+    const { skills } = turn.decision;
+    const pickedUp = [
+      ...skills.filter(({ cause }) => cause === 'model').map(({ name }) => ({ name, byModel: true })),
+      ...(loadsAfter.get(turn.id) ?? []).flatMap(({ skills: own, byModel }) =>
+        own.map(({ name }) => ({ name, byModel })),
+      ),
+    ];
+    return pickedUp.flatMap(({ name, byModel }): Miss[] => {
+      const entry =
+        catalog.skill(name) ?? catalog.skills.find(({ hostNames }) => hostNames[turn.host] === name);
+      const wasThere = skills.some((skill) => skill.name === entry?.name && skill.cause !== 'model');
+      // Where routing did find a skill, one that the user adds is as likely for their next task.
+      if (!entry || entry.manualOnly || wasThere || (!byModel && routedSkillsOf(turn).length > 0)) return [];
+      if (entry.examples.some((example) => isSameRequest(example, turn.request))) return [];
+      return [{ turn, skill: entry.name, by: byModel ? 'model' : 'user' }];
+    });
+  };
+  const open = turns.filter(
+    (turn) => isTyped(turn) && !turn.verdict && turn.request !== '' && !turn.decision.signals.followUp,
+  );
+  return uniqBy(open.reverse().flatMap(missesOf), ({ turn, skill }) => `${skill} ${turn.request}`);
+}
