@@ -1,4 +1,4 @@
-// Scores routing on labelled suites: npm run bench -- <suites folder> [--check | --save] [--only NAME]
+// Scores routing on labelled suites: npm run bench -- <suites folder> [--check | --save | --shipped] [--only NAME]
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -14,13 +14,18 @@ const TIMED_PROMPTS = 400;
 
 const { positionals, values: flags } = parseArgs({
   allowPositionals: true,
-  options: { check: { type: 'boolean' }, save: { type: 'boolean' }, only: { type: 'string' } },
+  options: {
+    check: { type: 'boolean' },
+    save: { type: 'boolean' },
+    shipped: { type: 'boolean' },
+    only: { type: 'string' },
+  },
 });
 const [folder = ''] = positionals;
 const suites = existsSync(folder) ? await loadSuites(folder) : [];
-if (suites.length === 0) {
+if (suites.length === 0 || (flags.shipped && flags.save)) {
   console.error(
-    'Usage: npm run bench -- <suites folder> [--check | --save] [--only NAME]. See docs/benchmarks.md.',
+    'Usage: npm run bench -- <suites folder> [--check | --save | --shipped] [--only NAME]. See docs/benchmarks.md.',
   );
   process.exit(2);
 }
@@ -33,7 +38,9 @@ const gatherers = {
   ...(meaning && { [METHODS.meaning]: gathererWith(meaning) }),
 };
 for (const suite of suites.filter(({ name }) => name.includes(flags.only ?? ''))) {
-  for (const [name, methods] of Object.entries(await scoreSuite(suite, gatherers))) {
+  for (const [name, methods] of Object.entries(
+    await scoreSuite({ ...suite, isShipped: flags.shipped }, gatherers),
+  )) {
     results[name] = methods;
     console.log(`\n${name}`);
     console.table(JSON.parse(JSON.stringify(methods)));

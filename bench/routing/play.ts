@@ -9,14 +9,17 @@ import type { Suite } from './suites';
 
 /** The real engine for a prompt: in its project, and with weights that were fitted without it. */
 export function routersOver(
-  { registry, projects }: Suite,
+  { registry, projects, isShipped }: Suite,
   gatherer: Gatherer,
 ): (prompt: LabelledPrompt) => Router {
   const routers = new Map<string, Router>();
   return (prompt) =>
     getOrCreate(routers, `${foldOf(prompt)} ${prompt.project}`, () => {
       const stack = projects?.get(prompt.project ?? '') ?? registry.stack;
-      const catalog = new Catalog({ ...registry, stack }, heldOutModels()[foldOf(prompt)]);
+      const catalog = new Catalog(
+        { ...registry, stack },
+        isShipped ? undefined : heldOutModels()[foldOf(prompt)],
+      );
       // A rehearsal stores nothing.
       return new Router(async () => catalog, gatherer, {} as SessionStore);
     });

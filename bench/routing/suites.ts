@@ -27,6 +27,8 @@ export interface Suite {
   projects?: Map<string, Stack>;
   /** Kept out of every fit. */
   isHeldOut?: boolean;
+  /** Scored with the weights that ship, which were fitted on it unless it is held out. */
+  isShipped?: boolean;
 }
 
 const OWN = join(import.meta.dirname, '..');
@@ -69,7 +71,7 @@ async function loadSuite(name: string, folder: string, prompts: Prompt[]): Promi
 }
 
 /** The same turns against two libraries. The second is by other authors, and its labels are ours. */
-async function loadConversations(folder: string): Promise<Suite[]> {
+export async function loadConversations(folder: string): Promise<Suite[]> {
   const own = join(folder, 'conversations');
   const projects = parseProjects(readText(join(own, 'projects.json')));
   const libraryOf = (list: string): Promise<Registry> =>

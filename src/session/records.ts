@@ -87,6 +87,8 @@ export function redacted(record: TurnRecord, keepsStart: boolean): TurnRecord {
     signals: wordless(signals, decisionSchema.shape.signals) as Decision['signals'],
     dispatch: {
       ...dispatch,
+      reason: '',
+      announcement: undefined,
       domains: [],
       routes: [],
     },

@@ -88,6 +88,8 @@ function validate<T>(
     });
   }
   if (!result.success) result = schema.safeParse(value);
+  if (!result.success && errors.length === 0)
+    errors.push({ severity: 'error', message: 'The file is not of the expected form.', keys: [] });
   const findings = [...errors, ...warnings]
     .slice(0, LIMITS.findings)
     .map(({ keys, ...mistake }) => ({ ...mistake, line: lineOf(keys) }));

@@ -12,7 +12,7 @@ import { entryFactsSchema } from './facts';
 import { type ParsedEntry, parseEntry } from './parse';
 
 /** A digest of what `parseEntry` makes of some samples. A test gives the new one when that changes. */
-export const CACHE_VERSION = '18d490fd76067e0f44c3';
+export const CACHE_VERSION = 'a4fb22be9814167c0df0';
 const MOST_WORKSPACES = 30;
 /** A long scan may be cut short, so it stores its progress this often, but spends no more than this share on that. */
 const CHECKPOINT = { everyMs: 1_000, share: 0.05 };

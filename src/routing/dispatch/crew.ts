@@ -94,12 +94,13 @@ function mainTopicOf({ purpose: { topics } }: Entry): Topic | undefined {
 }
 
 /** To mention a topic is not to be for it, and a `landscape-architect` designs no software. */
-function isFor({ purpose: { topics, marks } }: Entry, topic: Topic): boolean {
+function isFor({ purpose: { topics, marks, activities } }: Entry, topic: Topic): boolean {
+  const hasOwnSubject = marks.length > 0 || Object.keys(activities)[0] === 'other';
   const strength = topics[topic] ?? 0;
   const { least, leastWithMarks, shareOfMain } = DISPATCH.role;
   return (
     strength >=
-    Math.max(marks.length > 0 ? leastWithMarks : least, shareOfMain * Math.max(...Object.values(topics)))
+    Math.max(hasOwnSubject ? leastWithMarks : least, shareOfMain * Math.max(...Object.values(topics)))
   );
 }
 

@@ -104,7 +104,7 @@ describe('seeing and teaching from the command line', () => {
         .split(' '),
     );
     assert.deepEqual(json('stats').lessons, []);
-    assert.match(claude(MISSED), /Label each issue/);
+    assert.match(claude(MISSED), /triage, given earlier, applies/);
   });
 
   it('leaves no word of a request on disk with storage off, bar a lesson that is not undone', () => {

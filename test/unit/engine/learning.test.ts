@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { addTrigger, grantTool, setManualOnly } from '../../../src/engine/configChanges';
+import { judge } from '../../../src/engine/feedback';
 import { Gatherer } from '../../../src/engine/gather';
-import { faultOf, phrasingOf, teach, unsureSkillsOf, unwantedIn } from '../../../src/engine/learning';
+import { faultOf, phrasingOf, teach, unsureSkillsOf } from '../../../src/engine/learning';
 import { Router } from '../../../src/engine/router';
 import { Catalog } from '../../../src/routing/catalog';
 import { gatingModeOf } from '../../../src/routing/loading/gating/gate';
@@ -47,7 +48,7 @@ async function workspace(files: Files = {}) {
     async correct(text: string, wanted: string[]) {
       const turn = await ask(text);
       const request = phrasingOf(turns(), turn);
-      return teach(configs, router, { request, wanted, unwanted: unwantedIn(turn, wanted) });
+      return judge({ configs, store, router }, turn, 'wrong', { request, wanted });
     },
   };
 }
@@ -110,13 +111,13 @@ describe('learning from a correction', () => {
   });
 
   it('learns from typed words where the journal keeps no request', async () => {
-    const { place, store, ask, configs, router, routed } = await workspace();
+    const { place, store, ask, configs, routed } = await workspace();
     store.setStoresRequests(false);
     await ask('review this pull request');
     const [turn] = turnsIn(new SessionStore(place.folders.state, [place.workspace]).records());
     const request = phrasingOf([turn], turn);
     assert.equal(request, '');
-    await teach(configs, router, { request: 'review this pull request', wanted: [], unwanted: [] });
+    await teach(configs, [{ request: 'review this pull request', wanted: [], unwanted: [] }]);
     assert.deepEqual(await routed('review this pull request'), []);
   });
 

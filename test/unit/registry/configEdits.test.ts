@@ -81,7 +81,6 @@ describe('editing a config', () => {
         );
       assert.deepEqual(after(trigger('ship')), [['deploy', 'ship'], other]);
       assert.deepEqual(after({ kind: 'remove', skill: 'release', keys: ['triggers'], item: 'deploy' }), [
-        [],
         other,
       ]);
     });

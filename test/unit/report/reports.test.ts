@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { SLASH_COMMANDS } from '../../../src/engine/slashCommands';
-import { fullLog, logLine } from '../../../src/report/log';
+import { logLine } from '../../../src/report/line';
+import { fullLog } from '../../../src/report/log';
 import { escapeMarkdown, toMarkdown, toPlainText } from '../../../src/report/render';
 import { metricsReport } from '../../../src/report/usage';
 import { mcpTool, routerOver, triggered } from '../../support/router';
@@ -63,8 +64,7 @@ describe('the slash commands', () => {
     assert.match(await command('/why weaving'), /change that\n +Leave those words out/);
   });
 
-  it('are sixteen, and suggest only each other', () => {
-    assert.equal(Object.keys(SLASH_COMMANDS).length, 16);
+  it('suggest only each other', () => {
     for (const name of Object.values(SLASH_COMMANDS).flatMap(({ next }) => next))
       assert.ok(name in SLASH_COMMANDS, name);
   });

@@ -14,7 +14,7 @@ describe('what keeps an agent out', () => {
     );
     assert.deepEqual(
       agentsFor(
-        'Can you fix this crash, please',
+        'Can you fix this crash?',
         'thanks, now fix this crash',
         'thanks, but it still shows an error',
       ),

@@ -13,7 +13,8 @@ describe('the sidebar’s messages', () => {
       'skills/lore/SKILL.md': skill('lore', 'Lore.', { frontMatter: { 'user-invocable': false } }),
       '~/elsewhere/knots/SKILL.md': skill('knots', 'Ties other knots.'),
     }).link('~/.claude/skills/knots', '~/elsewhere/knots');
-    const message = registryMessage(new Catalog(await place.scan()), {
+    const registry = await place.scan();
+    const message = registryMessage(new Catalog(registry), registry.diagnostics, {
       roots: [place.workspace],
       home: place.home,
     });
