@@ -14,6 +14,8 @@ interface TopicRow {
   /** The activity that is this topic, however a request words it. */
   activity?: Activity;
   /** How requests and entries name it, in English and Dutch. */
+  /** What work on it is in, even where nothing names that. */
+  technology?: string;
   words: string;
   /** Words that also have an everyday meaning, or that fit other topics as well. */
   hints: string;
@@ -64,7 +66,7 @@ const TABLE = {
     hints: 'rest, server, controller, crud, rate limit, pagination, sdk, paginering',
   },
   database: {
-    capability: 'Data and databases', intent: 'data', domain: 'database',
+    capability: 'Data and databases', intent: 'data', domain: 'database', technology: 'sql',
     words: `database, db, dba, sql, schema, postgres, postgresql, mysql, sqlite, mongodb, prisma, orm, foreign key,
       stored procedure, slow query, migration, databank, trage query`,
     hints: 'query, table, index, column, row, data model, replica, deadlock, mongo, migratie, tabel, kolom',

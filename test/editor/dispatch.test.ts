@@ -182,9 +182,9 @@ describe('agent dispatch in the editor', () => {
     model.reply('First I would build the table.', 'Built it alone.');
     assert.match(
       await chat.ask(COMPLEX),
-      /plan was malformed[^]*data-engineer takes the whole request[^]*Built it alone/,
+      /plan was malformed[^]*frontend-developer takes the whole request[^]*Built it alone/,
     );
-    assert.equal(agentIn(model.last), 'data-engineer');
+    assert.equal(agentIn(model.last), 'frontend-developer');
   });
 
   it('answers with no agent where the user declines the plan', async () => {

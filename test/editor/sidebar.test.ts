@@ -80,7 +80,7 @@ describe('the sidebar', () => {
     await shows(tools, /Strict gating/);
     await act('Load tailwind-design');
     await shows(await pane('Budget'), /tailwind-design pinned\s+\d+[^]*Reserved\s+31,000/);
-    await shows(await pane('Registry'), /css-modules-design.*\s+in conflict/);
+    await shows(await pane('Registry'), /css-modules-design\n.*\s+in conflict/);
     const conflicts = await pane('Conflicts');
     await shows(conflicts, /tailwind-design\s+loaded\s+css-modules-design\s+declared/);
     assert.equal(await conflicts.locator('li[data-declared=true]').count(), 1);
@@ -92,7 +92,7 @@ describe('the sidebar', () => {
 
     await act('Load pr-review');
     assert.match(await editor().chat.ask('@router /skills'), /Pinned\s+pr-review[^]*tailwind-design/);
-    await shows(tools, /pull_request_read.*\s+exposed[^]*delete_repository.*\s+hidden/);
+    await shows(tools, /pull_request_read\n.*\s+exposed[^]*delete_repository\n.*\s+hidden/);
     await act('Unload pr-review');
     await shows(tools, /0 of \d+ exposed/);
     await editor().execute('contextRouter.reset');
@@ -177,7 +177,7 @@ describe('the sidebar', () => {
 
   it('shows a turn of each host, with its activity and its reason', async () => {
     for (const { name, title, hook } of REAL_HOSTS) {
-      const request = `review the pull request from ${name}`;
+      const request = `review the pull request, number ${name}`;
       const input = JSON.stringify({ ...hook.event(request, name), cwd: editor().path() });
       execFileSync(process.execPath, [CLI, 'hook', name], {
         cwd: editor().path(),
@@ -214,6 +214,7 @@ describe('the sidebar', () => {
     await shows(await pane('Registry'), /1 of \d+/);
     await page.getByRole('combobox', { name: 'Kind' }).click();
     await page.getByRole('option', { name: 'Kind', exact: true }).click();
+    await shows(await pane('Registry'), /pr-review/);
   });
 
   it('takes an assignment away, and says where the budget is overdrawn or the config at odds', async () => {
@@ -227,6 +228,12 @@ describe('the sidebar', () => {
     await editor().execute('contextRouter.load', 'pr-review');
     editor().write({ '.context-router.yml': `${config}budget: { reserved_for_output: 500000 }\n` });
     await shows(await pane('Budget'), /\d tokens over/);
+    await (
+      await pane('Registry')
+    )
+      .getByRole('button', { name: /^Show more/ })
+      .first()
+      .click();
     await shows(await pane('Registry'), /The reserves take up all/);
     editor().write({ '.context-router.yml': config });
     await editor().execute('contextRouter.reset');

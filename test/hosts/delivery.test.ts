@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { deploy, GATED_FILES, hooksIn, turnsOf } from '../support/hooks';
 import { type Files, scratch, skill } from '../support/scratch';
 
-const LIKELY = 'the sourdough starter needs feeding';
+const LIKELY = 'how long is proofing';
 const BREAD = skill('bread', 'Bakes bread: feeding a sourdough starter, shaping and proofing.', {
   body: 'Feed daily.',
 });

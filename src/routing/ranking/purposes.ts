@@ -1,7 +1,7 @@
 import { getOrCreate } from '../../base/collections';
 import { type Activities, type Activity, chanceOf, FORMLESS, ROUTINE, TALK } from '../../lexicon/activities';
 import { withFoundations } from '../../lexicon/technologies';
-import type { Topic } from '../../lexicon/topics';
+import { type Topic, TOPICS } from '../../lexicon/topics';
 import type { Stack } from '../../registry/stack';
 import type { Job, Reading } from '../request/reading';
 import { TOPIC_WORTH } from '../tuning';
@@ -76,7 +76,8 @@ export function measurePurposes(
     return sums;
   };
   const named = sure(job.names);
-  const recalled = [...earlier.names, ...sure(fileTechnologies)];
+  const implied = job.topics.flatMap(({ topic, isHint }) => (!isHint && TOPICS[topic].technology) || []);
+  const recalled = [...earlier.names, ...sure([...fileTechnologies, ...implied])];
   const [namedTechnology, recalledTechnology, usedTechnology] = [
     named,
     recalled,

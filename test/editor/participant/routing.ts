@@ -146,7 +146,7 @@ export function routingTests(editor: () => Editor) {
     });
 
     it('says in its last line what a small window has cost', async () => {
-      const part = (at: number) => `## Part ${at}\n\n${'lorem '.repeat(900)}`;
+      const part = (at: number) => `## Part ${at}\n\n${'a '.repeat(1_000)}`;
       const body = Array.from({ length: 12 }, (_, at) => part(at)).join('\n\n');
       editor().write({
         'skills/tome/SKILL.md': skill('tome', 'Binds books.', { frontMatter: { triggers: ['tome'] }, body }),
