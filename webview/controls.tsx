@@ -35,7 +35,7 @@ export function Filter({ label, value, onChange, options }: FieldProps & { optio
     'vscode-dropdown',
     { 'aria-label': label, onChange: (event: Event) => onChange(valueOf(event)) },
     ['', ...options].map((option) =>
-      h('vscode-option', { key: option, value: option, selected: option === value }, option || label),
+      h('vscode-option', { key: option, value: option, defaultSelected: option === value }, option || label),
     ),
   );
 }

@@ -1,6 +1,8 @@
 import { uniqBy } from 'es-toolkit';
 import { groupBy } from '../base/collections';
 import { isSameRequest } from '../routing/ranking/examples';
+import { readRequest } from '../routing/request/reading';
+import { wordingOf } from '../routing/request/wording';
 import { isTyped, type PastTurn, routedSkillsOf } from './history';
 import type { Status } from './status';
 
@@ -33,8 +35,13 @@ export function missesIn({ catalog, turns, records }: Pick<Status, 'catalog' | '
       return [{ turn, skill: entry.name, by: byModel ? 'model' : 'user' }];
     });
   };
+  const isTask = ({ turn }: Miss): boolean =>
+    readRequest(wordingOf({ text: turn.request, files: [] })).stance !== 'courtesy';
   const open = turns.filter(
     (turn) => isTyped(turn) && !turn.verdict && turn.request !== '' && !turn.decision.signals.followUp,
   );
-  return uniqBy(open.reverse().flatMap(missesOf), ({ turn, skill }) => `${skill} ${turn.request}`);
+  return uniqBy(
+    open.reverse().flatMap(missesOf).filter(isTask),
+    ({ turn, skill }) => `${skill} ${turn.request}`,
+  );
 }

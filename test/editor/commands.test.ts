@@ -92,7 +92,7 @@ describe('commands', () => {
       '/load debugger': /is an agent, not a skill/,
       '/lod pr-review': /no command \/lod\. Did you mean \/load\?[^]*\/rebuild/,
       '/help': /\/route[^]*\/why/,
-      '/rebuild': /Found 11 skills and 5 agents[^]*odd\/SKILL.md:2 The name is not valid/,
+      '/rebuild': /Found 12 skills and 5 agents[^]*odd\/SKILL.md:2 The name is not valid/,
       '/reset': /Only the router is loaded/,
     };
     for (const [command, pattern] of Object.entries(expected))

@@ -49,7 +49,7 @@ describe('the sidebar', () => {
     );
     editor().write({ '.github/skills/release/notes.txt': 'mine' });
     await button('Add Starter Skills').click();
-    await shows(await pane('Registry'), /7 skills/);
+    await shows(await pane('Registry'), /8 skills/);
     assert.equal(editor().read('.github/skills/release/notes.txt'), 'mine');
 
     const example = (name: string) => readFileSync(join(EXAMPLE_WORKSPACE, name), 'utf8');
@@ -58,7 +58,7 @@ describe('the sidebar', () => {
       ...Object.fromEntries(copied.map((name) => [name, example(name)])),
       '.github/skills/release/SKILL.md': OWN_RELEASE,
     });
-    await shows(await pane('Registry'), /8 skills, 1 agent/);
+    await shows(await pane('Registry'), /9 skills, 1 agent/);
   });
 
   it('ranks a request as it is typed, with its signals and its agent', async () => {
@@ -176,8 +176,8 @@ describe('the sidebar', () => {
   });
 
   it('shows a turn of each host, with its activity and its reason', async () => {
-    for (const { name, title, hook } of REAL_HOSTS) {
-      const request = `review the pull request, number ${name}`;
+    for (const [at, { name, title, hook }] of REAL_HOSTS.entries()) {
+      const request = `review pull request ${at + 1}`;
       const input = JSON.stringify({ ...hook.event(request, name), cwd: editor().path() });
       execFileSync(process.execPath, [CLI, 'hook', name], {
         cwd: editor().path(),
@@ -240,7 +240,7 @@ describe('the sidebar', () => {
   });
 
   it('offers an example for an unsure load that was right', async () => {
-    const request = 'look over this for risky changes';
+    const request = 'any risky changes here?';
     const config = editor().read('.context-router.yml');
     editor().write({
       '.context-router.yml': config.replace('routing:', 'routing:\n  auto_load_threshold: 100'),

@@ -22,7 +22,7 @@ export const FEATURES = [
   'debugging',
   'earlierActivity',
   'topic',
-  // Its technology or product is named by the job, or by the conversation or a file in play.
+  // Its technology or product is named by the job, or is in play by the conversation, a file or a topic.
   'named',
   'subject',
   // It is for a technology in play, and for this activity, or something is being built.

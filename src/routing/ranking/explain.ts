@@ -55,7 +55,7 @@ export function explain({
     pull('the last task’s activity', 'earlierActivity'),
     pull(`the topic of ${quoted(topic)}`, 'topic'),
     pull(`technology ${technology}`, 'named'),
-    pull('the conversation’s subject', 'subject'),
+    pull('its subject is in play', 'subject'),
     pull(`the work is in ${technology}`, 'stackActivity', 'building'),
   ].filter((share) => share.points > 0);
   const score = scoreOf(points);
