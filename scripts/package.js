@@ -1,6 +1,6 @@
 // `npm run package [-- path.vsix]`: builds the extension and packs it, and writes the other hosts' packages.
 import { createVSIX } from '@vscode/vsce';
-import { mkdirSync, statSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { mustRun, ROOT } from './programs.js';
 
@@ -9,13 +9,23 @@ const packagePath = resolve(process.argv[2] ?? 'context-router.vsix');
 
 mustRun(process.execPath, ['scripts/build.js']);
 mkdirSync(dirname(packagePath), { recursive: true });
+// The editor's page for an extension shows no picture by a relative path, so the packed README holds its own.
+const README = 'dist/README.md';
+const withPictures = readFileSync(resolve(ROOT, 'README.md'), 'utf8').replace(
+  /(?<=\]\()media\/\S+\.png(?=\))/g,
+  (path) => `data:image/png;base64,${readFileSync(resolve(ROOT, path), 'base64')}`,
+);
+writeFileSync(resolve(ROOT, README), withPictures);
 await createVSIX({
+  readmePath: README,
   cwd: ROOT,
   packagePath,
   dependencies: false,
   allowMissingRepository: true,
   rewriteRelativeLinks: false,
 });
+
+rmSync(resolve(ROOT, README));
 
 mustRun(process.execPath, ['--import=tsx', 'scripts/packageHosts.ts', 'out/packages']);
 

@@ -9,8 +9,7 @@ import { type LabelledPrompt, parsePrompts } from '../../src/engine/evaluation';
 import { parseProjects } from '../../src/engine/rehearsal';
 import { parseEntry } from '../../src/registry/entries/parse';
 import { Scanner } from '../../src/registry/scanner';
-import type { Stack } from '../../src/registry/stack';
-import type { Entry, Registry } from '../../src/registry/types';
+import type { Entry, Registry, Stack } from '../../src/registry/types';
 import type { LiveTool } from '../../src/routing/toolbox';
 import { buildIndex, type DocumentTerms } from '../../src/text/termIndex';
 

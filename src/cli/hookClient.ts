@@ -1,5 +1,5 @@
 import { messageOf } from '../base/errors';
-import { askOrStart, originOf, type Outcome } from '../resident/client';
+import { askOrStart, originOf, type ResidentReply } from '../resident/client';
 import type { HookJob, Origin, Output } from '../resident/protocol';
 import { printAndExit, readInput } from './hookStreams';
 
@@ -14,7 +14,7 @@ export const HOOKS_SWITCH = 'CONTEXT_ROUTER_HOOKS';
 
 export interface Fallback {
   /** For a hook that the resident has not answered. */
-  finishHook: (job: HookJob, origin: Origin, outcome: Outcome) => Promise<Output>;
+  finishHook: (job: HookJob, origin: Origin, outcome: ResidentReply) => Promise<Output>;
 }
 
 /**

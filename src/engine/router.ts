@@ -1,23 +1,14 @@
 import type { Catalog } from '../routing/catalog';
 import { decide } from '../routing/decide';
 import type { Decision } from '../routing/decision';
-import type { Pin, RouteInput } from '../routing/input';
+import type { Pin } from '../routing/input';
 import { SELECTION } from '../routing/tuning';
 import { afterTurn, type Conversation } from '../session/conversation';
 import { pickedBy } from '../session/question';
 import type { TurnRecord } from '../session/records';
 import type { SessionStore } from '../session/store';
 import type { Gatherer, Query } from './gather';
-import { Turn } from './turn';
-
-export interface Routed {
-  request: Query['request'];
-  input: RouteInput;
-  tools: Query['tools'];
-  decision: Decision;
-  /** Whether the request is an earlier one, taken up again after a question. */
-  resumed?: boolean;
-}
+import { type RoutedRequest, Turn } from './turn';
 
 /** The way in for every host: from a request to a Decision, or to a Turn that remembers it. */
 export class Router {
@@ -61,8 +52,8 @@ export class Router {
     query: Query,
     conversation: Conversation,
     pins: readonly Pin[],
-  ): Promise<Routed> {
-    const route = async (changes: Partial<Query>): Promise<Routed> => {
+  ): Promise<RoutedRequest> {
+    const route = async (changes: Partial<Query>): Promise<RoutedRequest> => {
       const changed = { ...query, ...changes };
       const input = await this.gatherer.gather(catalog, changed, { ...conversation, pins });
       return { request: changed.request, input, tools: query.tools, decision: decide(catalog, input) };
@@ -76,9 +67,9 @@ export class Router {
 async function routeReply(
   { request }: Query,
   question: NonNullable<Conversation['question']>,
-  route: (changes: Partial<Query>) => Promise<Routed>,
-): Promise<Routed> {
-  const resume = async (words: string, skills?: readonly string[]): Promise<Routed> => {
+  route: (changes: Partial<Query>) => Promise<RoutedRequest>,
+): Promise<RoutedRequest> {
+  const resume = async (words: string, skills?: readonly string[]): Promise<RoutedRequest> => {
     const text = [question.request, words].filter(Boolean).join('\n');
     return { ...(await route({ request: { ...request, text }, choice: { skills } })), resumed: true };
   };

@@ -22,11 +22,19 @@ import {
 } from '../session/conversation';
 import { startOf, type TurnRecord } from '../session/records';
 import type { SessionStore } from '../session/store';
-import type { Gatherer } from './gather';
-import type { Routed } from './router';
+import type { Gatherer, Query } from './gather';
 
 const MOST_EVENTS = 50;
 const LONGEST_EVENT = 200;
+
+export interface RoutedRequest {
+  request: Query['request'];
+  input: RouteInput;
+  tools: Query['tools'];
+  decision: Decision;
+  /** Whether the request is an earlier one, taken up again after a question. */
+  resumed?: boolean;
+}
 
 interface Setting {
   catalog: Catalog;
@@ -51,7 +59,7 @@ export class Turn {
 
   constructor(
     private readonly setting: Setting,
-    private readonly routed: Routed,
+    private readonly routed: RoutedRequest,
   ) {
     this.catalog = setting.catalog;
     this.request = routed.request;

@@ -11,7 +11,7 @@ import { readTriggerTests } from './entries/triggerTests';
 import type { WrittenExamples } from './entries/writtenExamples';
 import type { Caller } from './hostRules/rules';
 import type { HostSwitch } from './hostRules/survey';
-import { formerNamesOf, hostNamesOf, switchesOn } from './hostRules/verdicts';
+import { formerNamesOf, hostNamesOf, switchesOn } from './hostRules/entryRules';
 import { addressesOf } from './names';
 import type { ScanLog } from './scanLog';
 import type { Entry } from './types';

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises';
 import { quietly } from '../base/errors';
 import { FolderWatch } from './folderWatch';
-import type { Witness } from './scanLog';
+import type { ScanObserver } from './scanLog';
 
 /** File times advance in steps, so a change this soon after the last may leave them as they were. */
 const TICK_MS = { fine: 20, wholeSeconds: 2_000 };
@@ -21,7 +21,7 @@ type Stamp = string | undefined;
  * Whether a scan would still give the same registry. The editor's watcher reports a change a moment later; this
  * answers for the present, by the times of whatever the scan looked at.
  */
-export class Freshness implements Witness {
+export class Freshness implements ScanObserver {
   private readonly startedAt = Date.now();
   private readonly stamps = new Map<string, Stamp>();
   private readonly entryStamps = new Map<string, Stamp>();

@@ -9,7 +9,7 @@ import { type KeyPath, readJson, withoutEmpties } from './documents';
 import type { Diagnostic, Finding } from './types';
 
 /** Is told of all that a scan depends on, as the scan comes to it. */
-export interface Witness {
+export interface ScanObserver {
   /** The files in play, in place of the caller's. */
   files: readonly string[];
   sawPath: (path: string) => void;
@@ -26,7 +26,7 @@ export class ScanLog {
   readonly notices: string[] = [];
   readonly consulted = new Set<string>();
 
-  constructor(private readonly witness?: Witness) {}
+  constructor(private readonly observer?: ScanObserver) {}
 
   report(path: string, ...findings: Finding[]): void {
     for (const finding of findings) this.diagnostics.push({ ...finding, path });
@@ -34,20 +34,20 @@ export class ScanLog {
 
   consult(path: string): string {
     this.consulted.add(path);
-    this.witness?.sawPath(path);
+    this.observer?.sawPath(path);
     return path;
   }
 
   consultEntry({ path, realPath }: { path: string; realPath: string }): string {
     this.consulted.add(path);
-    this.witness?.sawEntry(path, realPath);
+    this.observer?.sawEntry(path, realPath);
     return path;
   }
 
   /** The files in play differ from prompt to prompt, but the answers that depend on them seldom do. */
   askOf<T>(files: readonly string[], question: (files: readonly string[]) => T): T {
     const answer = question(files);
-    this.witness?.reliedOn((others) => isDeepStrictEqual(question(others), answer));
+    this.observer?.reliedOn((others) => isDeepStrictEqual(question(others), answer));
     return answer;
   }
 
@@ -55,7 +55,7 @@ export class ScanLog {
   readHostFile<T>(path: string, schema: z.ZodType<T>): T | undefined {
     this.consulted.add(path);
     // Hosts keep rewriting some of these with what is none of the router's business.
-    this.witness?.sawExtract(path, () => isDeepStrictEqual(new ScanLog().extract(path, schema), extract));
+    this.observer?.sawExtract(path, () => isDeepStrictEqual(new ScanLog().extract(path, schema), extract));
     const extract = this.extract(path, schema);
     return extract;
   }

@@ -13,7 +13,7 @@ import { discover, type Discovery, type EditorSources } from './discovery/discov
 import { EntryCache } from './entries/cache';
 import { scanWrittenExamples } from './entries/writtenExamples';
 import type { Caller } from './hostRules/rules';
-import { ScanLog, type Witness } from './scanLog';
+import { ScanLog, type ScanObserver } from './scanLog';
 import { readStack } from './stack';
 import type { ProjectDoc, Registry } from './types';
 
@@ -56,17 +56,17 @@ export class Scanner {
     this.cache.clear();
   }
 
-  async scan(onProgress?: Progress, witness?: Witness): Promise<Registry> {
+  async scan(onProgress?: Progress, observer?: ScanObserver): Promise<Registry> {
     const { folders, trusted, editor = { locations: [], plugins: [], mcpFiles: [] } } = this.options;
-    const caller = withFiles(this.options.caller, witness?.files);
-    const log = new ScanLog(witness);
+    const caller = withFiles(this.options.caller, observer?.files);
+    const log = new ScanLog(observer);
     if (!trusted && this.options.roots.length > 0) log.notices.push(UNTRUSTED);
     const layers = readLayers(this.roots, folders, log);
     const config = mergeLayers(layers);
     const locations = editor.locations.filter(({ scope }) => trusted || scope !== 'workspace');
     const found = discover(this.roots, folders, layers, { editor: { ...editor, locations }, caller }, log);
 
-    for (const folder of found.searched) witness?.sawPath(folder);
+    for (const folder of found.searched) observer?.sawPath(folder);
 
     const { indexed, excluded, switchedOff } = assemble(
       await this.readEntries(found, log, onProgress),

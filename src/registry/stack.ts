@@ -9,13 +9,7 @@ import { wordList } from '../text/wordLists';
 import { wordsOf } from '../text/words';
 import { dependencyReaderFor } from './manifests';
 import type { ScanLog } from './scanLog';
-
-/** What a project is made with. */
-export interface Stack {
-  technologies: string[];
-  /** The stems in the names of its dependencies, which show products that the lexicon does not know. */
-  dependencies: string[];
-}
+import type { Stack } from './types';
 
 /** Every hook reads the stack, and the top of a tree is a fair sample of it. */
 const MOST = { folders: 120, manifests: 20 };

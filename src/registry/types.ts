@@ -1,7 +1,6 @@
 import type { TermIndex } from '../text/termIndex';
 import type { Config } from './config/schema';
 import type { EntryFacts } from './entries/facts';
-import type { Stack } from './stack';
 
 export type EntryKind = 'skill' | 'agent' | 'command';
 export type Scope = 'workspace' | 'personal' | 'plugin' | 'extension';
@@ -51,6 +50,13 @@ export interface ProjectDoc {
 export interface McpServer {
   name: string;
   plugin?: string;
+}
+
+/** What a project is made with. */
+export interface Stack {
+  technologies: string[];
+  /** The stems in the names of its dependencies, which show products that the lexicon does not know. */
+  dependencies: string[];
 }
 
 /** Everything that is installed. Plain data, so that a worker thread can hand it over. */

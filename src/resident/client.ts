@@ -10,7 +10,7 @@ import type { Job, Origin, Reply, Request } from './protocol';
 const MOST_STARTS = 5;
 const LINE_END = 0x0a;
 
-export type Outcome =
+export type ResidentReply =
   | Reply
   /** Nothing listens. */
   | { kind: 'absent' }
@@ -31,7 +31,7 @@ export function originOf(runtime: string, patienceMs: number, startedAt = Date.n
 }
 
 /** Has the resident do a job, and starts one as often as that takes. */
-export async function askOrStart(origin: Origin, job: Job, onLost = (): void => {}): Promise<Outcome> {
+export async function askOrStart(origin: Origin, job: Job, onLost = (): void => {}): Promise<ResidentReply> {
   if (!isResidentWanted()) return { kind: 'absent' };
   const address = addressOf(origin.folders);
   for (let starts = 0; ; starts++) {
@@ -45,7 +45,7 @@ export async function askOrStart(origin: Origin, job: Job, onLost = (): void => 
   }
 }
 
-export function ask(address: Address, request: Request, deadline: number): Promise<Outcome> {
+export function ask(address: Address, request: Request, deadline: number): Promise<ResidentReply> {
   const path = quietly(() => isPrivate(address) && socketPathOf(address));
   if (!path) return Promise.resolve({ kind: 'absent' });
   return new Promise((resolve) => {

@@ -17,7 +17,7 @@ const MOST_HELD = { workspaces: 12, entries: 25_000 };
 /** What a job keeps of its time for the decision itself. */
 const DECIDING_MS = 500;
 
-interface Held {
+interface WarmWorkspace {
   root: string;
   host?: string;
   catalog: LiveCatalog;
@@ -28,7 +28,7 @@ interface Held {
 
 /** A catalog for each workspace, host and set of user folders, and a model for each model folder. */
 export class EnginePool implements Engines {
-  private readonly held = new Map<string, Held>();
+  private readonly held = new Map<string, WarmWorkspace>();
   private readonly meanings = new Map<string, WarmMeaning>();
 
   constructor(private readonly runtime: string) {}
@@ -83,7 +83,7 @@ export class EnginePool implements Engines {
     await Promise.all([...this.meanings.values()].map((meaning) => meaning.close()));
   }
 
-  private heldFor({ roots, folders, caller }: Need): Held {
+  private heldFor({ roots, folders, caller }: Need): WarmWorkspace {
     const host = caller?.host;
     return getOrCreate(
       this.held,

@@ -1,6 +1,5 @@
-import { once, uniq, uniqBy } from 'es-toolkit';
+import { uniq, uniqBy } from 'es-toolkit';
 import { compareText, getOrCreate } from '../base/collections';
-import type { TermIndex } from '../text/termIndex';
 import {
   hasCutPrefix,
   keyOf,
@@ -9,7 +8,6 @@ import {
   serverOf,
   splitToolName,
 } from '../text/toolNames';
-import { indexTools } from './ranking/tools';
 
 /** A tool that the host offers. */
 export interface LiveTool {
@@ -29,8 +27,6 @@ export interface MeasuredTool extends LiveTool {
 /** The host's tools in a stable order. It is kept for as long as they stay the same. */
 export class Toolbox {
   readonly tools: readonly MeasuredTool[];
-  /** Its documents are `tools`, in the same order. */
-  readonly index: () => TermIndex = once(() => indexTools(this.tools));
   private readonly byName: Map<string, MeasuredTool>;
   private readonly keys = new Map<LiveTool, string[]>();
 

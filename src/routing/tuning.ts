@@ -165,7 +165,7 @@ export const DISPATCH = {
   leastChance: 0.3,
   /** From this chance an activity counts: a request's features as domains to build, its words as a route's work. */
   leastActivity: 0.2,
-  domainsPerJob: 2,
+  domainsPerTask: 2,
   listFrom: 4,
   /** A route is not much less right for a request that also touches other domains. */
   leastOverlap: 70,

@@ -21,6 +21,7 @@ describe('other hosts, from the editor', () => {
     await quickInput.pick(step);
     await quickInput.waitFor('Make the changes shown?');
     await page.locator('.editor-instance .view-line', { hasText: shown }).first().waitFor();
+    await editor().screenshot(`${step}.png`);
     await quickInput.pick('Apply');
   }
 
@@ -46,6 +47,20 @@ describe('other hosts, from the editor', () => {
     await eventually(() => !existsSync(editor().path(HOOKS)) && !existsSync(editor().path('.mcp.json')));
     await sidebar.getByText('Copilot: not set up').waitFor();
     assert.deepEqual(await plugins(), []);
+  });
+
+  it('shows the README’s picture on the extension’s own page', async () => {
+    await editor().execute('extension.open', 'context-router.context-router');
+    const readme = editor()
+      .page.frameLocator('iframe.webview:not([src*="extensionId=context-router."])')
+      .frameLocator('#active-frame');
+    await eventually(() =>
+      readme
+        .locator('img')
+        .first()
+        .evaluate((image: HTMLImageElement) => image.naturalWidth > 0),
+    );
+    await editor().execute('workbench.action.closeAllEditors');
   });
 
   it('runs the extension tools without the participant', async () => {

@@ -19,7 +19,7 @@ import {
 } from '../../engine/evaluation';
 import { parseProjects, rehearse } from '../../engine/rehearsal';
 import type { Router } from '../../engine/router';
-import type { Stack } from '../../registry/stack';
+import type { Stack } from '../../registry/types';
 import { Catalog } from '../../routing/catalog';
 import { printJson, say } from '../terminal';
 import { readToolsFile } from '../toolsFile';

@@ -7,7 +7,7 @@ import { readFields } from '../../hosts/hooks/events';
 import { Ledger } from '../../hosts/hooks/ledger';
 import { onOffer, onTool } from '../../hosts/hooks/onTool';
 import { adapterNamed, HOST_NAMES } from '../../hosts/table';
-import type { Outcome } from '../../resident/client';
+import type { ResidentReply } from '../../resident/client';
 import type { Engines } from '../../resident/engine';
 import type { HookJob, Origin, Output } from '../../resident/protocol';
 import { recordFault } from '../../session/faults';
@@ -19,7 +19,7 @@ const ownEngines: Engines = {
 };
 
 /** For a hook that no resident has answered. */
-export async function finishHook(job: HookJob, origin: Origin, { kind }: Outcome): Promise<Output> {
+export async function finishHook(job: HookJob, origin: Origin, { kind }: ResidentReply): Promise<Output> {
   if (kind === 'silent') return failure(job, origin, 'The resident router did not answer in time.');
   return performHook(job, origin, ownEngines);
 }

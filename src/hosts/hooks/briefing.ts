@@ -11,14 +11,14 @@ import { docBlock, guidanceOf, PRECEDENCE, skillBlock } from '../../turn/prompt'
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
 import type { Adapter } from '../adapter';
 import { handOverOf, nameIn } from '../handOver';
-import type { Held } from './ledger';
+import type { GivenText } from './ledger';
 
 const LONGEST_DESCRIPTION = 300;
 
 /** What a hook adds to a prompt. */
 export interface Briefing {
   text: string;
-  added: Held[];
+  added: GivenText[];
   /** The skills that there was no room for in full, each with the level that fitted. */
   highestLevels: Record<string, number>;
 }
@@ -26,7 +26,7 @@ export interface Briefing {
 /** One way of putting a skill or a doc. */
 interface Form {
   text: string;
-  adds?: Held;
+  adds?: GivenText;
   /** For a shorter form of a skill: its name and level. */
   cut?: [name: string, level: number];
 }
@@ -35,7 +35,7 @@ interface Form {
 type Forms = [...Form[], Form];
 
 /** Within `room` characters, and without the text that the conversation holds already. */
-export function briefingOf(turn: Turn, adapter: Adapter, held: readonly Held[], room: number): Briefing {
+export function briefingOf(turn: Turn, adapter: Adapter, held: readonly GivenText[], room: number): Briefing {
   const { decision, catalog } = turn;
   const docs = catalog.registry.docs.filter(({ name }) => decision.dispatch.docs.includes(name));
   const parts = [
@@ -65,7 +65,7 @@ function skillForms(
   turn: Turn,
   adapter: Adapter,
   { name, level }: LoadedSkill,
-  held: readonly Held[],
+  held: readonly GivenText[],
 ): Forms {
   const entry = turn.catalog.requireSkill(name);
   const own = held.filter(
@@ -101,13 +101,13 @@ function skillForms(
 }
 
 /** A follow-up such as "yes, do it" goes on with the arguments that the skill has. */
-function hasOtherArguments({ request, decision }: Turn, entry: Entry, held: Held): boolean {
+function hasOtherArguments({ request, decision }: Turn, entry: Entry, held: GivenText): boolean {
   if (decision.signals.followUp || held.request === digestOf(request.text)) return false;
   const textFor = (words: string): string | undefined => quietly(() => readContent(entry, held.level, words));
   return textFor(request.text) !== textFor('');
 }
 
-function docForms(turn: Turn, doc: ProjectDoc, held: readonly Held[]): Forms {
+function docForms(turn: Turn, doc: ProjectDoc, held: readonly GivenText[]): Forms {
   const pointer = { text: oneLine(`This project document applies: ${doc.path}`) };
   const own = held.filter(({ kind, name }) => kind === 'doc' && name === doc.name);
   if (levelHeld(own, doc.path) > 0) return [pointer];
@@ -119,9 +119,9 @@ function docForms(turn: Turn, doc: ProjectDoc, held: readonly Held[]): Forms {
 }
 
 /** Text that was given before its file last changed does not count. */
-function levelHeld(held: readonly Held[], path: string): number {
+function levelHeld(held: readonly GivenText[], path: string): number {
   const changed = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const isCurrent = ({ since }: Held): boolean => changed <= since || changed > Date.now();
+  const isCurrent = ({ since }: GivenText): boolean => changed <= since || changed > Date.now();
   return Math.max(0, ...held.filter(isCurrent).map(({ level }) => level));
 }
 

@@ -50,7 +50,7 @@ const contentSchema = z.object({
 });
 
 export type HookGate = z.infer<typeof gateSchema>;
-export type Held = z.infer<typeof heldSchema>;
+export type GivenText = z.infer<typeof heldSchema>;
 export type LedgerContent = z.infer<typeof contentSchema>;
 
 /** What the hooks know of one conversation in another host. It is all that a tool hook reads. */
@@ -114,14 +114,14 @@ export class Ledger {
   }
 }
 
-export function withHeld(held: readonly Held[], added: readonly Held[]): Held[] {
-  const isReplaced = (old: Held): boolean =>
+export function withHeld(held: readonly GivenText[], added: readonly GivenText[]): GivenText[] {
+  const isReplaced = (old: GivenText): boolean =>
     added.some(({ kind, name }) => kind === old.kind && name === old.name);
   return [...held.filter((old) => !isReplaced(old)), ...added];
 }
 
 /** Keeps what the host's record of the conversation still shows. */
-export function stillHeld(held: readonly Held[], recalled: readonly string[]): Held[] {
+export function stillHeld(held: readonly GivenText[], recalled: readonly string[]): GivenText[] {
   const blocksIn = (text: string): string[] => text.match(/^<(skill|project-doc) [^]*?\n<\/\1>/gm) ?? [];
   const marks = new Set(recalled.flatMap((text) => [text, ...blocksIn(text)]).map(digestOf));
   return held.filter(({ mark }) => mark === undefined || marks.has(mark));

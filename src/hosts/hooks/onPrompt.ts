@@ -11,7 +11,7 @@ import type { Adapter } from '../adapter';
 import { handOverOf, nameIn } from '../handOver';
 import { type Briefing, briefingOf } from './briefing';
 import type { Addition, PromptEvent } from './events';
-import { type Held, type HookGate, type Ledger, stillHeld, withHeld } from './ledger';
+import { type GivenText, type HookGate, type Ledger, stillHeld, withHeld } from './ledger';
 import { hookLimitsOf } from './limits';
 import { notePickUp } from './pickUps';
 
@@ -81,7 +81,7 @@ export async function onPrompt(event: PromptEvent, parts: Parts): Promise<Additi
 }
 
 /** Where the room cuts a skill down, the turn is decided again with that limit, so that the journal is true. */
-function briefingWithin(room: number, turn: Turn, adapter: Adapter, held: readonly Held[]): Briefing {
+function briefingWithin(room: number, turn: Turn, adapter: Adapter, held: readonly GivenText[]): Briefing {
   const trial = briefingOf(turn, adapter, held, room);
   if (Object.keys(trial.highestLevels).length === 0) return trial;
   turn.limit({ highestLevels: trial.highestLevels });
@@ -125,7 +125,7 @@ function skillCalled(name: string, catalog: Catalog, adapter: Adapter): Entry | 
 function noteCall(entry: Entry, { text, command }: PromptEvent, { ledger }: Parts): void {
   const { held, fetched, gate } = ledger.read();
   const mark = digestOf(`/${command?.name ?? entry.name}`);
-  const given: Held = {
+  const given: GivenText = {
     kind: 'skill',
     name: entry.name,
     level: 2,

@@ -42,8 +42,8 @@ function domainsOf(reading: Reading, routes: readonly Ranked<Route>[]): string[]
   const domains = uniq([...own.map(({ item }) => item.name), ...named]);
   if (isList || (activities.build ?? 0) >= DISPATCH.leastActivity)
     return uniq([...domains, ...features.filter(isFree).flatMap(({ value }) => value)]);
-  // A job that builds nothing has its kind and its subject. Any other field only says where it is.
-  return domains.slice(0, DISPATCH.domainsPerJob * Math.max(1, reading.parts.length));
+  // A task that builds nothing has its kind and its subject. Any other field only says where it is.
+  return domains.slice(0, DISPATCH.domainsPerTask * Math.max(1, reading.parts.length));
 }
 
 function complexityOf({ dispatch }: Config, { wordCount, namedFiles }: Reading, domains: number): Complexity {

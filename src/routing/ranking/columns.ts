@@ -1,4 +1,4 @@
-/** What is measured between a job and each candidate. The ranker has a fitted weight for each. */
+/** What is measured between a task and each candidate. The ranker has a fitted weight for each. */
 export const FEATURES = [
   // Shared words, by BM25F: in all fields, in the name and description, in the body, and the most telling alone.
   'words',
@@ -8,7 +8,7 @@ export const FEATURES = [
   // The same words in the same form, and side by side.
   'exact',
   'pairs',
-  // The share of its name that the job has, and the share of the job that it has anywhere.
+  // The share of its name that the task has, and the share of the task that it has anywhere.
   'name',
   'anywhere',
   // Words that it says it is not for, and a match that rests on a single word.
@@ -16,13 +16,13 @@ export const FEATURES = [
   'lone',
   'meaning',
   'example',
-  // It is for the job's activity: where it applies to this project, regardless, and where both are debugging.
+  // It is for the task's activity: where it applies to this project, regardless, and where both are debugging.
   'activity',
   'anyActivity',
   'debugging',
   'earlierActivity',
   'topic',
-  // Its technology or product is named by the job, or is in play by the conversation, a file or a topic.
+  // Its technology or product is named by the task, or is in play by the conversation, a file or a topic.
   'named',
   'subject',
   // It is for a technology in play, and for this activity, or something is being built.
@@ -30,9 +30,9 @@ export const FEATURES = [
   'building',
   // It is for some other stack or vendor.
   'foreign',
-  // It is for a stack or product that is not in play, and the job has few telling words.
+  // It is for a stack or product that is not in play, and the task has few telling words.
   'vague',
-  // The same for every candidate: the job is routine, or is no work, or comes from a known project.
+  // The same for every candidate: the task is routine, or is no work, or comes from a known project.
   'routine',
   'talk',
   'project',

@@ -1,9 +1,6 @@
-import { once } from 'es-toolkit';
+import { getOrCreate } from '../../base/collections';
 import type { Entry } from '../../registry/types';
 import type { TermIndex } from '../../text/termIndex';
-import { type DeclarationIndex, indexDeclarations } from './declared';
-import { indexExamples } from './examples';
-import { indexPurposes } from './purposes';
 
 /** A skill, agent, route or tool, as the ranker sees it. A tool has only its text. */
 export type Rankable = Pick<Entry, 'name'> &
@@ -18,9 +15,9 @@ export type Rankable = Pick<Entry, 'name'> &
 export class Corpus<T extends Rankable = Rankable> {
   /** The places in `items` of those that may be chosen. */
   readonly places: readonly number[];
-  readonly purposes = once(() => indexPurposes(this));
-  readonly examples = once(() => indexExamples(this));
-  readonly declarations: () => DeclarationIndex;
+  private readonly derived = new Map<unknown, unknown>();
+  /** The names that each item answers to. */
+  readonly addresses: () => string[][];
 
   /** `items` are the documents of `index`, in the same order. */
   constructor(
@@ -30,6 +27,11 @@ export class Corpus<T extends Rankable = Rankable> {
     addressesOf: (item: T) => string[] = () => [],
   ) {
     this.places = items.flatMap((item, at) => (isEligible(item) ? at : []));
-    this.declarations = once(() => indexDeclarations(items, items.map(addressesOf)));
+    this.addresses = () => items.map(addressesOf);
+  }
+
+  /** As `Catalog.derive`. */
+  derive<Index>(build: (corpus: Corpus) => Index): Index {
+    return getOrCreate(this.derived, build, () => build(this)) as Index;
   }
 }

@@ -6,13 +6,13 @@ import { TOPIC_NAMES, TOPICS } from '../../lexicon/topics';
 import { type PhraseHit, PhraseSet } from '../../text/phrases';
 import type { Evidence } from '../decision';
 import { splitNegations } from '../request/negations';
-import type { Job, Reading } from '../request/reading';
+import type { Task, Reading } from '../request/reading';
 import { BONUS, REQUEST } from '../tuning';
-import type { Corpus, Rankable } from './corpus';
+import type { Corpus } from './corpus';
 import { examplesOf } from './examples';
 
 /** Candidates go by their place in the corpus. */
-export interface DeclarationIndex {
+interface DeclarationIndex {
   triggers: PhraseSet<number>;
   negativeTriggers: PhraseSet<number>;
   byAddress: Map<string, number[]>;
@@ -23,7 +23,7 @@ export interface Veto {
   phrase: string;
 }
 
-/** What authors and users have said outright about when a candidate applies, as found in one job. */
+/** What authors and users have said outright about when a candidate applies, as found in one task. */
 export interface Declarations {
   triggers: Map<number, PhraseHit<number>[]>;
   vetoes: Map<number, Veto>;
@@ -33,12 +33,9 @@ export interface Declarations {
   intents: Intent[];
 }
 
-export function indexDeclarations(
-  items: readonly Rankable[],
-  addresses: readonly string[][],
-): DeclarationIndex {
+function indexDeclarations({ items, addresses }: Corpus): DeclarationIndex {
   const byAddress = new Map<string, number[]>();
-  addresses.forEach((own, at) =>
+  addresses().forEach((own, at) =>
     own.forEach((address) => getOrCreate(byAddress, address, () => []).push(at)),
   );
   return {
@@ -51,8 +48,8 @@ export function indexDeclarations(
 }
 
 /** The vetoes are those of the whole request, also for a part. */
-export function declarationsIn(corpus: Corpus, reading: Reading, job: Job = reading): Declarations {
-  const { triggers, negativeTriggers, byAddress } = corpus.declarations();
+export function declarationsIn(corpus: Corpus, reading: Reading, task: Task = reading): Declarations {
+  const { triggers, negativeTriggers, byAddress } = corpus.derive(indexDeclarations);
   const fired = groupBy(phrasesIn(triggers, reading), ({ value }) => value);
   // A longer trigger that holds a negative one is the exception to it.
   const stands = (veto: PhraseHit<number>): boolean =>
@@ -68,15 +65,15 @@ export function declarationsIn(corpus: Corpus, reading: Reading, job: Job = read
     for (const at of against) vetoes.set(at, { by: 'counter-example', phrase: text });
   for (const at of taught) vetoes.delete(at);
   return {
-    triggers: job === reading ? fired : groupBy(triggers.find(job.stems), ({ value }) => value),
+    triggers: task === reading ? fired : groupBy(triggers.find(task.stems), ({ value }) => value),
     vetoes,
-    askedFor: new Set(job.askedFor.flatMap((name) => byAddress.get(name) ?? [])),
-    taught: job === reading ? taught : new Set(),
-    intents: intentsOf(job),
+    askedFor: new Set(task.askedFor.flatMap((name) => byAddress.get(name) ?? [])),
+    taught: task === reading ? taught : new Set(),
+    intents: intentsOf(task),
   };
 }
 
-export function intentsOf({ topics, activities }: Job): Intent[] {
+export function intentsOf({ topics, activities }: Task): Intent[] {
   const worded = topics.filter(({ isHint }) => !isHint).map(({ topic }) => topic);
   const done = TOPIC_NAMES.filter(
     (topic) => (activities[TOPICS[topic].activity ?? 'other'] ?? 0) >= REQUEST.likely,
@@ -92,7 +89,7 @@ export function intentsOf({ topics, activities }: Job): Intent[] {
 export function declaredEvidence(
   at: number,
   found: Declarations & { alike: Set<number> },
-  job: Job,
+  task: Task,
   points: number,
   best: number,
 ): Evidence[] {
@@ -104,7 +101,7 @@ export function declaredEvidence(
     return [{ signal: 'much like one of its examples', points: lift(-Infinity) }];
   const hits = found.triggers.get(at)?.toSorted((a, b) => b.length - a.length) ?? [];
   return hits.slice(0, BONUS.countedTriggers).map(({ phrase, length }, place) => {
-    const isDecisive = length >= BONUS.decisiveWords || length >= job.stems.length;
+    const isDecisive = length >= BONUS.decisiveWords || length >= task.stems.length;
     const first = lift(isDecisive ? best : -Infinity) + (length > 1 ? BONUS.furtherTrigger : 0);
     return { signal: `trigger ${quoted(phrase)}`, points: place === 0 ? first : BONUS.furtherTrigger };
   });

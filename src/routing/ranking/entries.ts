@@ -19,7 +19,7 @@ export interface RankedEntry extends Ranked<Entry> {
   isAlternative: boolean;
 }
 
-export interface EntryOptions extends Pick<RankOptions<Entry>, 'job' | 'similarities' | 'most'> {
+export interface EntryOptions extends Pick<RankOptions<Entry>, 'task' | 'similarities' | 'most'> {
   favouredPlugins?: readonly string[];
 }
 

@@ -1,7 +1,7 @@
 import { sumBy, uniqBy } from 'es-toolkit';
 import { getOrCreate } from '../../base/collections';
 import { phraseOf, type Word, wordsOf } from '../../text/words';
-import type { Job, Reading } from '../request/reading';
+import type { Task, Reading } from '../request/reading';
 import { EXAMPLES } from '../tuning';
 import type { Corpus } from './corpus';
 
@@ -14,13 +14,13 @@ export interface Example {
   against: number[];
 }
 
-export interface ExampleIndex {
+interface ExampleIndex {
   byStem: Map<string, Example[]>;
   /** By `startOf` their text. */
   byStart: Map<string, Example[]>;
 }
 
-export function indexExamples({ items, places }: Corpus): ExampleIndex {
+function indexExamples({ items, places }: Corpus): ExampleIndex {
   const index: ExampleIndex = { byStem: new Map(), byStart: new Map() };
   const known = new Map<string, Example>();
   const exampleOf = (text: string): Example =>
@@ -38,9 +38,9 @@ export function indexExamples({ items, places }: Corpus): ExampleIndex {
   return index;
 }
 
-/** Fills in how like each candidate's nearest example the job is, less how like its nearest counter-example. */
-export function measureExamples(corpus: Corpus, { query }: Job, column: Float32Array): void {
-  const { byStem } = corpus.examples();
+/** Fills in how like each candidate's nearest example the task is, less how like its nearest counter-example. */
+export function measureExamples(corpus: Corpus, { query }: Task, column: Float32Array): void {
+  const { byStem } = corpus.derive(indexExamples);
   if (byStem.size === 0) return;
   const shared = new Map<Example, number>();
   for (const { word, weight } of query.words)
@@ -58,7 +58,7 @@ export function measureExamples(corpus: Corpus, { query }: Job, column: Float32A
 
 /** The examples that are this very request. */
 export function examplesOf(corpus: Corpus, { typed }: Reading): Example[] {
-  return corpus.examples().byStart.get(startOf(typed.opening)) ?? [];
+  return corpus.derive(indexExamples).byStart.get(startOf(typed.opening)) ?? [];
 }
 
 export function isSameRequest(a: string, b: string): boolean {

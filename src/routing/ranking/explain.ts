@@ -2,7 +2,7 @@ import { sumBy, uniq } from 'es-toolkit';
 import { quoted } from '../../base/wording';
 import { ACTIVITIES, type Activity, FORMLESS } from '../../lexicon/activities';
 import type { Evidence } from '../decision';
-import type { Job } from '../request/reading';
+import type { Task } from '../request/reading';
 import { wordsMatching } from './bm25';
 import type { Feature } from './columns';
 import type { Rankable } from './corpus';
@@ -16,7 +16,7 @@ const WORD_FEATURES: Feature[] = ['words', 'claims', 'body', 'rarest', 'exact', 
 interface Scored {
   item: Rankable;
   at: number;
-  job: Job;
+  task: Task;
   measures: Measures;
   weights: Weights;
   bonuses: readonly Evidence[];
@@ -27,7 +27,7 @@ interface Scored {
 export function explain({
   item: { purpose },
   at,
-  job,
+  task,
   measures,
   weights,
   bonuses,
@@ -42,9 +42,9 @@ export function explain({
     WORDS_SHOWN,
   );
   const fitOf = (each: Activity): number =>
-    Number(!FORMLESS.includes(each)) * (job.activities[each] ?? 0) * (purpose?.activities[each] ?? 0);
+    Number(!FORMLESS.includes(each)) * (task.activities[each] ?? 0) * (purpose?.activities[each] ?? 0);
   const activity = ACTIVITIES.reduce((best, each) => (fitOf(each) > fitOf(best) ? each : best));
-  const topic = job.topics.find((hit) => purpose?.topics[hit.topic])?.phrase ?? '';
+  const topic = task.topics.find((hit) => purpose?.topics[hit.topic])?.phrase ?? '';
   const technology = quoted(purpose?.technologies[0] ?? '');
   const pulls = [
     pull(`${words.length > 1 ? 'words' : 'word'} ${words.join(', ')}`, ...WORD_FEATURES),

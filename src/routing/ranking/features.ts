@@ -1,4 +1,4 @@
-import type { Job } from '../request/reading';
+import type { Task } from '../request/reading';
 import { measureWords, type WordMatch } from './bm25';
 import { type Columns, emptyColumns } from './columns';
 import type { Corpus } from './corpus';
@@ -10,21 +10,21 @@ export interface Measures {
   words: WordMatch[];
   /** From 0 to 1: how far each candidate is for this project and these products. */
   applies: Float32Array;
-  /** Whether a candidate has anything at all to do with the job. */
+  /** Whether a candidate has anything at all to do with the task. */
   isMatch: (at: number) => boolean;
 }
 
 export function measure(
   corpus: Corpus,
-  job: Job,
+  task: Task,
   circumstances: Circumstances,
   similarities?: Float32Array,
 ): Measures {
   const columns = emptyColumns(corpus.items.length);
   if (similarities) columns.meaning.set(similarities);
-  const words = measureWords(corpus.index, job.query, columns);
-  const applies = measurePurposes(corpus, job, circumstances, columns);
-  measureExamples(corpus, job, columns.example);
+  const words = measureWords(corpus.index, task.query, columns);
+  const applies = measurePurposes(corpus, task, circumstances, columns);
+  measureExamples(corpus, task, columns.example);
   const { words: text, anyActivity, topic, example } = columns;
   const isMatch = (at: number): boolean =>
     similarities !== undefined ||

@@ -2,19 +2,19 @@ import { getOrCreate } from '../../base/collections';
 import { type Activities, type Activity, chanceOf, FORMLESS, ROUTINE, TALK } from '../../lexicon/activities';
 import { withFoundations } from '../../lexicon/technologies';
 import { type Topic, TOPICS } from '../../lexicon/topics';
-import type { Stack } from '../../registry/stack';
-import type { Job, Reading } from '../request/reading';
+import type { Stack } from '../../registry/types';
+import type { Task, Reading } from '../request/reading';
 import { TOPIC_WORTH } from '../tuning';
 import type { Corpus } from './corpus';
 import type { Columns } from './columns';
 
-/** What surrounds a job: the conversation, the files in play and the project. */
+/** What surrounds a task: the conversation, the files in play and the project. */
 export type Circumstances = Pick<Reading, 'earlier' | 'fileTechnologies'> & { stack: Stack };
 
 /** Pairs of a candidate's place and a value. */
 type Postings = Map<string, [at: number, value: number][]>;
 
-export interface PurposeIndex {
+interface PurposeIndex {
   activities: Postings;
   topics: Postings;
   /** A candidate's technologies share a value of 1 between them, and so do its marks. */
@@ -25,7 +25,7 @@ export interface PurposeIndex {
   branded: Float32Array;
 }
 
-export function indexPurposes({ items, places }: Corpus): PurposeIndex {
+function indexPurposes({ items, places }: Corpus): PurposeIndex {
   const index: PurposeIndex = {
     activities: new Map(),
     topics: new Map(),
@@ -59,15 +59,15 @@ export function indexPurposes({ items, places }: Corpus): PurposeIndex {
   return index;
 }
 
-/** Fills in the features that compare what a job is with what each candidate is for. Returns how far each applies. */
+/** Fills in the features that compare what a task is with what each candidate is for. Returns how far each applies. */
 export function measurePurposes(
   corpus: Corpus,
-  job: Job,
+  task: Task,
   circumstances: Circumstances,
   columns: Columns,
 ): Float32Array {
   const { earlier, fileTechnologies, stack } = circumstances;
-  const index = corpus.purposes();
+  const index = corpus.derive(indexPurposes);
   const size = corpus.items.length;
   const overlap = (postings: Postings, pairs: Iterable<readonly [string, number]>): Float32Array => {
     const sums = new Float32Array(size);
@@ -75,8 +75,8 @@ export function measurePurposes(
       for (const [at, value] of postings.get(key) ?? []) sums[at] = Math.min(1, sums[at]! + weight * value);
     return sums;
   };
-  const named = sure(job.names);
-  const implied = job.topics.flatMap(({ topic, isHint }) => (!isHint && TOPICS[topic].technology) || []);
+  const named = sure(task.names);
+  const implied = task.topics.flatMap(({ topic, isHint }) => (!isHint && TOPICS[topic].technology) || []);
   const recalled = [...earlier.names, ...sure([...fileTechnologies, ...implied])];
   const [namedTechnology, recalledTechnology, usedTechnology] = [
     named,
@@ -89,13 +89,13 @@ export function measurePurposes(
     ...named,
     ...sure([...stack.technologies, ...stack.dependencies]),
   ]);
-  const activity = overlap(index.activities, methodical(job.activities));
-  const debugging = overlap(index.activities, [['debug', job.activities.debug ?? 0]]);
+  const activity = overlap(index.activities, methodical(task.activities));
+  const debugging = overlap(index.activities, [['debug', task.activities.debug ?? 0]]);
   const earlierActivity = overlap(index.activities, methodical(earlier.activities));
   const knowsStack = Number(stack.technologies.length + fileTechnologies.length > 0);
   // Routine work is on what is at hand, even where that is unknown.
-  const routine = chanceOf(job.activities, ROUTINE);
-  const tellingWords = job.query.words.filter(({ word }) => !word.everyday).length;
+  const routine = chanceOf(task.activities, ROUTINE);
+  const tellingWords = task.query.words.filter(({ word }) => !word.everyday).length;
 
   const applies = new Float32Array(size);
   for (const at of corpus.places) {
@@ -111,7 +111,7 @@ export function measurePurposes(
     columns.named[at] = namedTechnology[at]! ** 2;
     columns.subject[at] = Math.max(recalledTechnology[at]! ** 2, narrow * recalledMark[at]!);
     columns.stackActivity[at] = forStack * isInPlay * activity[at]!;
-    columns.building[at] = forStack * isInPlay * (job.activities.build ?? 0);
+    columns.building[at] = forStack * isInPlay * (task.activities.build ?? 0);
     columns.foreign[at] =
       Math.max(knowsStack, routine) *
       (forStack * (1 - isInPlay) + index.branded[at]! * narrow * (1 - isMarked));
@@ -122,9 +122,9 @@ export function measurePurposes(
     columns.meaningInProject[at] = columns.meaning[at]! * knowsStack;
   }
   columns.anyActivity.set(activity);
-  columns.topic.set(overlap(index.topics, topicWeightsOf(job)));
+  columns.topic.set(overlap(index.topics, topicWeightsOf(task)));
   columns.routine.fill(routine);
-  columns.talk.fill(chanceOf(job.activities, TALK));
+  columns.talk.fill(chanceOf(task.activities, TALK));
   columns.project.fill(knowsStack);
   return applies;
 }
@@ -138,7 +138,7 @@ function methodical(activities: Activities): [string, number][] {
 }
 
 /** Each mention takes away a share of the doubt that is left. */
-function topicWeightsOf({ topics }: Job): Map<Topic, number> {
+function topicWeightsOf({ topics }: Task): Map<Topic, number> {
   const weights = new Map<Topic, number>();
   for (const { topic, isHint } of topics)
     weights.set(topic, 1 - (1 - (weights.get(topic) ?? 0)) * (1 - TOPIC_WORTH[isHint ? 'hint' : 'word']));

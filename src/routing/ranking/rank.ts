@@ -1,8 +1,8 @@
 import { sumBy, uniq } from 'es-toolkit';
 import { quoted } from '../../base/wording';
-import type { Stack } from '../../registry/stack';
+import type { Stack } from '../../registry/types';
 import type { Evidence } from '../decision';
-import type { Job, Reading } from '../request/reading';
+import type { Task, Reading } from '../request/reading';
 import { BONUS, EXAMPLES, POINTS, REQUEST, SELECTION } from '../tuning';
 import { wordsMatching } from './bm25';
 import type { Corpus, Rankable } from './corpus';
@@ -19,7 +19,7 @@ export interface Ranked<T> {
   chance: number;
   /** From 0 to 1: how far it is for this project and these products. */
   applies: number;
-  /** The stems of the job that its name, description or triggers have. */
+  /** The stems of the task that its name, description or triggers have. */
   covers: ReadonlySet<string>;
   triggers: readonly { phrase: string; stems: readonly string[] }[];
   /** Whether the user asked for it by name, or taught that it is for this request. */
@@ -31,7 +31,7 @@ export interface RankOptions<T> {
   model: Model;
   stack: Stack;
   /** Ranks for this part of the request alone. */
-  job?: Job;
+  task?: Task;
   /** How near in meaning the request is to each candidate. */
   similarities?: Float32Array;
   /** What the user's preferences add to a candidate that matches. */
@@ -45,16 +45,16 @@ export function rank<T extends Rankable>(
   reading: Reading,
   options: RankOptions<T>,
 ): Ranked<T>[] {
-  const { job = reading, model, stack, similarities, bonusesOf, most = SELECTION.examined } = options;
+  const { task = reading, model, stack, similarities, bonusesOf, most = SELECTION.examined } = options;
   if (reading.stance === 'courtesy' && reading.typed.own.length === 0) return [];
   const weights = similarities ? model.meaning : model.words;
-  const measures = measure(corpus, job, { ...reading, stack }, similarities);
+  const measures = measure(corpus, task, { ...reading, stack }, similarities);
   const earned = pointsOf(measures.columns, weights, corpus.places.length);
   const { foreign, example } = measures.columns;
   // A skill for another stack or vendor may be offered, but it loads only once that is named.
   for (const at of corpus.places)
     if (foreign[at]! >= REQUEST.surely) earned[at] = Math.min(earned[at]!, POINTS.even - 1);
-  const declared = declarationsIn(corpus, reading, job);
+  const declared = declarationsIn(corpus, reading, task);
   const alike = new Set(corpus.places.filter((at) => example[at]! >= EXAMPLES.close));
   const intentOf = (at: number): string | undefined =>
     declared.intents.find((intent) => corpus.items[at]!.declaredIntents?.includes(intent));
@@ -73,7 +73,7 @@ export function rank<T extends Rankable>(
     const item = corpus.items[at]!;
     const intent = intentOf(at);
     const bonuses = [
-      ...declaredEvidence(at, { ...declared, alike }, job, earned[at]!, best),
+      ...declaredEvidence(at, { ...declared, alike }, task, earned[at]!, best),
       ...(intent ? [{ signal: `intent ${quoted(intent)}`, points: BONUS.intent }] : []),
       ...(bonusesOf?.(item) ?? []),
     ];
@@ -87,7 +87,7 @@ export function rank<T extends Rankable>(
       covers: new Set([...claimedStems(measures, at), ...triggers.flatMap(({ stems }) => stems)]),
       triggers,
       isWanted: declared.askedFor.has(at) || declared.taught.has(at),
-      evidence: () => explain({ item, at, job, measures, weights, bonuses, points }),
+      evidence: () => explain({ item, at, task, measures, weights, bonuses, points }),
     };
   });
   const total = 1 + sumBy(ranked, ({ points }) => oddsOf(points));

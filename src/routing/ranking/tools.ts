@@ -7,7 +7,7 @@ import { buildIndex, type TermIndex, termsOf } from '../../text/termIndex';
 import { wordsOf } from '../../text/words';
 import type { Catalog } from '../catalog';
 import type { Similarities } from '../input';
-import type { Job, Reading } from '../request/reading';
+import type { Task, Reading } from '../request/reading';
 import type { LiveTool, Toolbox } from '../toolbox';
 import { TOOL_RANKING } from '../tuning';
 import { Corpus } from './corpus';
@@ -23,7 +23,7 @@ export interface RankedTool {
   relevant: boolean;
 }
 
-export function indexTools(tools: readonly LiveTool[]): TermIndex {
+function indexTools(tools: readonly LiveTool[]): TermIndex {
   return buildIndex(
     tools.map((tool) => {
       const [summary = '', ...details] = sentencesOf(oneLine(tool.description));
@@ -45,7 +45,7 @@ export function passagesOfTool(tool: LiveTool): string[] {
 }
 
 export function toolCorpus(toolbox: Toolbox): Corpus<LiveTool> {
-  return getOrCreate(corpora, toolbox, () => new Corpus(toolbox.tools, toolbox.index()));
+  return getOrCreate(corpora, toolbox, () => new Corpus(toolbox.tools, indexTools(toolbox.tools)));
 }
 
 /** The tools that match, the best first. */
@@ -56,11 +56,11 @@ export function rankTools(
   similarities?: Similarities,
 ): RankedTool[] {
   if (toolbox.tools.length === 0) return [];
-  const rankFor = (job: Job, most: number, near?: Float32Array): Ranked<LiveTool>[] =>
+  const rankFor = (task: Task, most: number, near?: Float32Array): Ranked<LiveTool>[] =>
     rank(toolCorpus(toolbox), reading, {
       model: catalog.models.tools,
       stack: catalog.registry.stack,
-      job,
+      task,
       most,
       similarities: near,
     });

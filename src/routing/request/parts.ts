@@ -11,7 +11,7 @@ const LEAD_IN =
 const STEP_JOINT = /[,;:]\s|\s(?:and|then|plus)\s/i;
 const FURTHER_WISH = /^\W*(?:I|we) also (?:need|want)\b/i;
 
-/** The separate jobs in a request. Each opens with an action verb; what follows without one belongs to it. */
+/** The separate tasks in a request. Each opens with an action verb; what follows without one belongs to it. */
 export function partsOf(text: string): string[] {
   const parts: string[] = [];
   for (const piece of sentencesOf(text).flatMap((sentence) => `${sentence} `.split(JOINT))) {

@@ -16,8 +16,8 @@ import { type Stance, stanceOf } from './stance';
 import { NO_SUBJECT, type Subject, subjectAfter } from './subject';
 import type { Wording } from './wording';
 
-/** One job: a whole request, or a part of it. */
-export interface Job {
+/** One task: a whole request, or a part of it. */
+export interface Task {
   query: Query;
   activities: Activities;
   topics: TopicHit[];
@@ -30,12 +30,12 @@ export interface Job {
 }
 
 /** All that routing knows of a request. Nothing after this looks at its text. */
-export interface Reading extends Job {
+export interface Reading extends Task {
   stance: Stance;
   /** Whether it is a whole request, and so no answer to a question: long, or an order with its own object. */
   standsAlone: boolean;
-  /** Its separate jobs. Empty where there is one. */
-  parts: Job[];
+  /** Its separate tasks. Empty where there is one. */
+  parts: Task[];
   /** The words of each step, where it has many. */
   steps: Query[];
   /** What the conversation was about, and what it is about now. */
@@ -81,16 +81,16 @@ export function readRequest(
     { text: entities.addresses, weight: REQUEST.addressWeight },
     { text: wording.background, weight: REQUEST.pasteWeight },
   ]);
-  const whole = jobOf(text, entities.prose, query, activitiesOf(wording.wanted, pasted, meaning), marks);
+  const whole = taskOf(text, entities.prose, query, activitiesOf(wording.wanted, pasted, meaning), marks);
   const stance = pasted === '' ? stanceOf(own, whole.activities) : 'task';
   const parts = partsOf(text);
   const leadingVerbs = parts.flatMap((part) => openingVerbOf(part) ?? []);
   const files = uniq([...request.files, ...entities.paths]).slice(0, REQUEST.files);
   const fileTechnologies = uniq(files.flatMap(technologiesOfFile));
   const stems = phraseOf(entities.prose);
-  const partOf = (part: string): Job => {
+  const partOf = (part: string): Task => {
     const prose = withoutFalseNames(part);
-    return jobOf(part, prose, queryOf([{ text: prose, weight: 1 }]), activitiesOf(part), marks);
+    return taskOf(part, prose, queryOf([{ text: prose, weight: 1 }]), activitiesOf(part), marks);
   };
   return {
     ...whole,
@@ -128,13 +128,13 @@ export function readRequest(
   };
 }
 
-function jobOf(
+function taskOf(
   text: string,
   prose: string,
   query: Query,
   activities: Activities,
   marks?: ReadonlySet<string>,
-): Job {
+): Task {
   const products = query.words.filter(({ word }) => marks?.has(word.stem)).map(({ word }) => word.stem);
   return {
     query,

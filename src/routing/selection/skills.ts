@@ -51,8 +51,8 @@ export function selectSkills(catalog: Catalog, reading: Reading, context: Select
   const corpus = catalog.derive(skillCorpus);
   const declared = declarationsIn(corpus, reading);
   // The similarities are to the whole request, so its parts are ranked on words alone.
-  const parts = reading.parts.map((job) =>
-    rankEntries(catalog, 'skills', reading, { job, favouredPlugins, most: SELECTION.examinedForPart }),
+  const parts = reading.parts.map((task) =>
+    rankEntries(catalog, 'skills', reading, { task, favouredPlugins, most: SELECTION.examinedForPart }),
   );
   const team = teamFor(
     ranked,

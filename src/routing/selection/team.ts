@@ -5,7 +5,7 @@ import { chanceAlone, oddsOf, percent, scoreOf } from '../ranking/odds';
 import { SELECTION } from '../tuning';
 
 /**
- * The skills that a request with several jobs needs; or none, if one skill will do. Takes the ranking for the
+ * The skills that a request with several tasks needs; or none, if one skill will do. Takes the ranking for the
  * whole request and for each of its parts.
  */
 export function teamFor(

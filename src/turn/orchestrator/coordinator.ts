@@ -4,7 +4,7 @@ import { agentBlocks, docBlocks } from '../prompt';
 import { Transcript } from '../transcript';
 
 /** A complex request's turn, with all that its model requests need. */
-export interface Commission {
+export interface Orchestration {
   turn: Turn;
   dialogue: Dialogue;
   host: TurnHost;
@@ -17,7 +17,7 @@ const ROLE =
 
 /** One model request in the coordinator's own conversation. `brief` follows the user's request. */
 export async function* askCoordinator(
-  { turn, dialogue, host, signal }: Commission,
+  { turn, dialogue, host, signal }: Orchestration,
   brief: readonly string[],
 ): AsyncIterable<string> {
   const { window, reserves } = turn.decision.budget;

@@ -5,7 +5,7 @@ import { clipped, oneLine } from '../../base/wording';
 import type { Turn } from '../../engine/turn';
 import type { Entry } from '../../registry/types';
 import { abilitiesOf } from '../../routing/abilities';
-import { askCoordinator, type Commission } from './coordinator';
+import { askCoordinator, type Orchestration } from './coordinator';
 
 const MOST_STEPS = 8;
 const MOST_AGENTS_LISTED = 12;
@@ -38,10 +38,13 @@ export type Reports = Record<string, string>;
 export type Planned = { plan: Plan } | { fault: string };
 
 /** Asks the model for a plan. Its error is thrown; a reply that is no plan is a fault. */
-export async function makePlan(commission: Commission, revision: readonly string[] = []): Promise<Planned> {
-  const crew = crewOf(commission.turn);
+export async function makePlan(
+  orchestration: Orchestration,
+  revision: readonly string[] = [],
+): Promise<Planned> {
+  const crew = crewOf(orchestration.turn);
   let reply = '';
-  for await (const text of askCoordinator(commission, [briefFor(crew, commission.turn), ...revision]))
+  for await (const text of askCoordinator(orchestration, [briefFor(crew, orchestration.turn), ...revision]))
     reply += text;
   return readPlan(
     reply,

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { quoted } from '../../base/wording';
 import { onlyLooks } from '../calls';
 import type { TurnHost } from '../model';
-import { askCoordinator, type Commission } from './coordinator';
+import { askCoordinator, type Orchestration } from './coordinator';
 import type { Plan, Reports, Step } from './plan';
 import { resultBlock, runSubAgent, type StepResult } from './subAgent';
 
@@ -12,12 +12,12 @@ const MERGE = `The sub-agents have finished, and the user has read their reports
 
 /** Runs a plan's steps, and reports each as it ends. One step's failure costs only the steps that wait for it. A step in `reports` is done already. */
 export async function runPlan(
-  commission: Commission,
+  orchestration: Orchestration,
   { steps }: Plan,
   onResult: (result: StepResult) => void,
   reports: Reports = {},
 ): Promise<StepResult[]> {
-  const shared = { ...commission, host: withSerialEdits(commission.host) };
+  const shared = { ...orchestration, host: withSerialEdits(orchestration.host) };
   const inSlot = pLimit(MOST_AT_A_TIME);
   const running: Promise<StepResult>[] = [];
   const run = async (step: Step, report?: string): Promise<StepResult> => {
@@ -33,7 +33,7 @@ export async function runPlan(
           failure: `It was not started, since it needs ${quoted(missing.step.title)}.`,
         }
       : await inSlot(() => runSubAgent(shared, step, earlier));
-    commission.turn.note(
+    orchestration.turn.note(
       `step ${quoted(step.title)}: ${result.failure === undefined ? 'done' : `not done. ${result.failure}`}`,
     );
     onResult(result);
@@ -46,9 +46,12 @@ export async function runPlan(
 }
 
 /** Streams the coordinator's summary of the results. */
-export async function mergeResults(commission: Commission, results: readonly StepResult[]): Promise<void> {
-  for await (const text of askCoordinator(commission, [...results.map(resultBlock), MERGE]))
-    commission.output.answer(text);
+export async function mergeResults(
+  orchestration: Orchestration,
+  results: readonly StepResult[],
+): Promise<void> {
+  for await (const text of askCoordinator(orchestration, [...results.map(resultBlock), MERGE]))
+    orchestration.output.answer(text);
 }
 
 /** Only reading and searching go side by side. */

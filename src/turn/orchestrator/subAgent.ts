@@ -6,7 +6,7 @@ import { tagged } from '../../text/tagged';
 import { onlyLooks, type PastCall, recording } from '../calls';
 import { runTurn } from '../loop';
 import { textPart, type TurnHost } from '../model';
-import type { Commission } from './coordinator';
+import type { Orchestration } from './coordinator';
 import type { Step } from './plan';
 
 export interface StepResult {
@@ -23,11 +23,11 @@ const GUIDANCE = `You are one of several sub-agents at work on the overall reque
 
 /** Runs one step in a model conversation of its own. Only a cancellation is thrown. */
 export async function runSubAgent(
-  commission: Commission,
+  orchestration: Orchestration,
   step: Step,
   earlier: readonly StepResult[],
 ): Promise<StepResult> {
-  const { turn, dialogue, host, output, signal } = commission;
+  const { turn, dialogue, host, output, signal } = orchestration;
   const progress = (text: string): void => output.progress(`${step.title}: ${text}`);
   const context = [tagged('overall-request', {}, turn.request.text), ...earlier.map(resultBlock), GUIDANCE];
   const ownDialogue = {

@@ -4,7 +4,7 @@ import { counted, listed } from '../../base/wording';
 import { escapeMarkdown } from '../../report/render';
 import { dotted } from '../../report/report';
 import { needsConfirmation } from '../../routing/dispatch/complexity';
-import type { Commission } from '../../turn/orchestrator/coordinator';
+import type { Orchestration } from '../../turn/orchestrator/coordinator';
 import { makePlan, type Plan, primaryAgentOf, type Reports, revisionOf } from '../../turn/orchestrator/plan';
 import { mergeResults, runPlan } from '../../turn/orchestrator/run';
 import type { StepResult } from '../../turn/orchestrator/subAgent';
@@ -24,7 +24,7 @@ export interface Planning {
  * the turn with one agent or none, for the caller to run.
  */
 export async function orchestrate(
-  commission: Commission,
+  orchestration: Orchestration,
   planning: Planning,
   stream: vscode.ChatResponseStream,
   position: number,
@@ -32,7 +32,7 @@ export async function orchestrate(
   const { plan: earlier, reports, amendment } = planning;
   const carryOut = async (plan: Plan): Promise<'run'> => {
     try {
-      await runSteps(commission, plan, planning.reports);
+      await runSteps(orchestration, plan, planning.reports);
       return 'run';
     } finally {
       if (waitingPlanOf(planning).plan) stream.button(planButton('Run the steps that are left', position));
@@ -40,10 +40,10 @@ export async function orchestrate(
   };
   if (earlier && amendment === undefined) return carryOut(earlier);
 
-  const { turn, output } = commission;
+  const { turn, output } = orchestration;
   output.progress('Planning the work');
   const planned = await makePlan(
-    commission,
+    orchestration,
     earlier && amendment ? revisionOf(earlier, reports, amendment) : [],
   );
   const primary = primaryAgentOf(turn);
@@ -79,13 +79,13 @@ export function showPlanAside(stream: vscode.ChatResponseStream, position: numbe
   stream.button(planButton('Run the waiting plan', position));
 }
 
-async function runSteps(commission: Commission, plan: Plan, reports: Reports): Promise<void> {
-  const { output } = commission;
+async function runSteps(orchestration: Orchestration, plan: Plan, reports: Reports): Promise<void> {
+  const { output } = orchestration;
   const onResult = (result: StepResult): void => {
     if (result.failure === undefined) reports[plan.steps.indexOf(result.step)] = result.report;
     output.answer(resultMarkdown(result, plan));
   };
-  const results = await runPlan(commission, plan, onResult, reports);
+  const results = await runPlan(orchestration, plan, onResult, reports);
   const left = results.filter(({ failure }) => failure !== undefined).map(({ step }) => step.title);
   const done = results.length - left.length;
   if (done === 0) throw new Refusal(`0 of ${counted(results.length, 'step')} done.`);
@@ -96,7 +96,7 @@ async function runSteps(commission: Commission, plan: Plan, reports: Reports): P
     left.length > 0 && `not done: ${listed(left)}`,
   );
   output.answer(`### Summary\n\n*${escapeMarkdown(tally)}*\n\n`);
-  await mergeResults(commission, results);
+  await mergeResults(orchestration, results);
 }
 
 function planMarkdown({ steps }: Plan, domains: readonly string[]): string {

@@ -30,6 +30,21 @@ describe('context-router eval', () => {
       encoding: 'utf8',
     });
 
+  it('plays conversations in their projects, and counts what is allowed as no noise', () => {
+    const turn = { session: 1, project: 'studio' };
+    place.write({
+      'talk/projects.json': { studio: { 'go.mod': 'module studio' } },
+      'talk/turns.jsonl': lines(
+        { ...turn, query: 'some origami', expect: [], allow: ['origami'] },
+        { ...turn, query: 'yes, do it', expect: ['origami'] },
+        { ...turn, session: 2, query: 'yes, do it', expect: ['origami'] },
+      ),
+    });
+    const { stdout, stderr } = run('talk/turns.jsonl');
+    assert.match(stdout, /Served: 50%[^]*Noise: 0%/);
+    assert.equal(stderr, '');
+  });
+
   it('lists what failed, and warns of a label that names no skill', () => {
     const { stdout, stderr, status } = run('prompts.jsonl', '--min', '75');
     assert.match(

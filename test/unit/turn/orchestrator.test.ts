@@ -110,10 +110,10 @@ describe('running a plan', () => {
   it('runs three sub-agents at a time', async () => {
     const overlap = new Overlap();
     const meet = meetingOf(3);
-    const commission = await commissionWith(async (task) =>
+    const orchestration = await commissionWith(async (task) =>
       overlap.hold(meet()).then(() => textPart(`did ${task}`)),
     );
-    const results = await runPlan(commission, planOf('a', 'b', 'c', 'd', 'e'), () => {});
+    const results = await runPlan(orchestration, planOf('a', 'b', 'c', 'd', 'e'), () => {});
     assert.deepEqual(
       results.map(({ report }) => report),
       ['did a', 'did b', 'did c', 'did d', 'did e'],
@@ -128,26 +128,26 @@ describe('running a plan', () => {
     it(`lets ${most} ${name} at a time`, async () => {
       const overlap = new Overlap();
       const meet = meetingOf(3);
-      const commission = await commissionWith(
+      const orchestration = await commissionWith(
         async (task, _, round) => {
           await meet();
           return round === 1 ? { type: 'call', id: task, name, input: {} } : textPart('done');
         },
         async () => overlap.hold().then(() => []),
       );
-      await runPlan(commission, planOf('a', 'b', 'c'), () => {});
+      await runPlan(orchestration, planOf('a', 'b', 'c'), () => {});
       assert.equal(overlap.most, most);
     });
   }
 
   it('hands a step only the results that it waits for, and does not start one that waits for a failure', async () => {
     const prompts = new Map<string, string>();
-    const commission = await commissionWith(async (task, prompt) => {
+    const orchestration = await commissionWith(async (task, prompt) => {
       prompts.set(task, prompt);
       if (task === 'b') throw new Error('Over quota.');
       return textPart(`did ${task}`);
     });
-    const results = await runPlan(commission, planOf('a', 'b', 'c', ['d', 1], ['e', 2]), () => {});
+    const results = await runPlan(orchestration, planOf('a', 'b', 'c', ['d', 1], ['e', 2]), () => {});
     assert.deepEqual(
       results.map(({ failure }) => failure),
       [undefined, 'Over quota.', undefined, undefined, 'It was not started, since it needs “b”.'],
@@ -157,8 +157,13 @@ describe('running a plan', () => {
   });
 
   it('fails a sub-agent that runs out of tool rounds', async () => {
-    const commission = await commissionWith(async () => ({ type: 'call', id: '1', name: 'read', input: {} }));
-    const [result] = await runPlan(commission, planOf('a'), () => {});
+    const orchestration = await commissionWith(async () => ({
+      type: 'call',
+      id: '1',
+      name: 'read',
+      input: {},
+    }));
+    const [result] = await runPlan(orchestration, planOf('a'), () => {});
     assert.equal(result!.failure, 'It was stopped after 25 tool rounds.');
   });
 
@@ -166,7 +171,7 @@ describe('running a plan', () => {
     const started: string[] = [];
     const edits: string[] = [];
     const meet = meetingOf(3);
-    const commission = await commissionWith(
+    const orchestration = await commissionWith(
       async (task) => {
         started.push(task);
         await meet();
@@ -175,12 +180,12 @@ describe('running a plan', () => {
       async ({ id }) => {
         edits.push(id);
         await nextTick();
-        commission.controller.abort();
+        orchestration.controller.abort();
         return [];
       },
     );
     await assert.rejects(
-      runPlan(commission, planOf('a', 'b', 'c', 'd'), () => {}),
+      runPlan(orchestration, planOf('a', 'b', 'c', 'd'), () => {}),
       { name: 'AbortError' },
     );
     assert.deepEqual(started.toSorted(), ['a', 'b', 'c']);
