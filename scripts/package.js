@@ -9,13 +9,13 @@ const packagePath = resolve(process.argv[2] ?? 'context-router.vsix');
 
 mustRun(process.execPath, ['scripts/build.js']);
 mkdirSync(dirname(packagePath), { recursive: true });
-// The editor's page for an extension shows no picture by a relative path, so the packed README holds its own.
+// The editor's page for an extension shows pictures only from the web. Its walkthrough can show a packed one.
 const README = 'dist/README.md';
-const withPictures = readFileSync(resolve(ROOT, 'README.md'), 'utf8').replace(
-  /(?<=\]\()media\/\S+\.png(?=\))/g,
-  (path) => `data:image/png;base64,${readFileSync(resolve(ROOT, path), 'base64')}`,
+const pointer = 'For a picture, run **Welcome: Open Walkthrough…** and pick Context Router.';
+writeFileSync(
+  resolve(ROOT, README),
+  readFileSync(resolve(ROOT, 'README.md'), 'utf8').replace(/^!\[.*$/gm, pointer),
 );
-writeFileSync(resolve(ROOT, README), withPictures);
 await createVSIX({
   readmePath: README,
   cwd: ROOT,

@@ -6,6 +6,7 @@ import {
   vsCodeTextField,
 } from '@vscode/webview-ui-toolkit';
 import { type ComponentChildren, h, type JSX, type Ref } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
 
 // The toolkit is no longer maintained. No other module knows of it, so that it can be swapped.
 provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeDropdown(), vsCodeOption(), vsCodeTextField());
@@ -31,12 +32,15 @@ export function TextField(
 
 /** The empty value stands for all, and is shown as the label. */
 export function Filter({ label, value, onChange, options }: FieldProps & { options: string[] }): JSX.Element {
+  const dropdown = useRef<HTMLSelectElement>(null);
+  // It takes a value only once it has found its options.
+  useEffect(() => {
+    if (dropdown.current) dropdown.current.value = value;
+  }, [value]);
   return h(
     'vscode-dropdown',
-    { 'aria-label': label, onChange: (event: Event) => onChange(valueOf(event)) },
-    ['', ...options].map((option) =>
-      h('vscode-option', { key: option, value: option, defaultSelected: option === value }, option || label),
-    ),
+    { ref: dropdown, 'aria-label': label, onChange: (event: Event) => onChange(valueOf(event)) },
+    ['', ...options].map((option) => h('vscode-option', { key: option, value: option }, option || label)),
   );
 }
 

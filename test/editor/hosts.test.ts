@@ -49,13 +49,13 @@ describe('other hosts, from the editor', () => {
     assert.deepEqual(await plugins(), []);
   });
 
-  it('shows the README’s picture on the extension’s own page', async () => {
-    await editor().execute('extension.open', 'context-router.context-router');
-    const readme = editor()
+  it('shows the README’s picture in its walkthrough', async () => {
+    await editor().execute('workbench.action.openWalkthrough', 'context-router.context-router#start');
+    const step = editor()
       .page.frameLocator('iframe.webview:not([src*="extensionId=context-router."])')
       .frameLocator('#active-frame');
     await eventually(() =>
-      readme
+      step
         .locator('img')
         .first()
         .evaluate((image: HTMLImageElement) => image.naturalWidth > 0),

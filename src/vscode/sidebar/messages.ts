@@ -165,9 +165,10 @@ function turnViewOf(past: PastTurn): TurnView {
     route && `route ${route.name}`,
     (outcome === 'cancelled' || outcome === 'failed') && outcome,
   );
+  const strongest = routedSkillsOf(past)[0]?.reason ?? '';
   const reason = dotted(
     signals.activity && `Activity: ${activityOf(signals)}`,
-    routedSkillsOf(past)[0]?.reason,
+    !strongest.startsWith('activity') && strongest,
   );
   const title = ADAPTERS.find(({ name }) => name === host)?.title ?? host;
   return {
