@@ -49,7 +49,11 @@ export function addUsageCommands(withData: (usage: string, description: string) 
 
   withData('feedback', 'judge the last turn, and teach what it should have loaded')
     .addArgument(new Argument('<verdict>').choices(['right', 'wrong', 'undo']))
-    .option('--skill <name>', 'make the request an example of this skill')
+    .option(
+      '--skill <name>',
+      'make the request an example of this skill; may be repeated',
+      (name, earlier?: string[] | false) => [...(earlier || []), name],
+    )
     .option('--no-skill', 'teach that the request needs no skill')
     .option('--request <text>', 'the words to teach, if not those of the request')
     .option('--turn <id>', 'another turn than the last')

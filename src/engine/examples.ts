@@ -6,6 +6,8 @@ import { readJson } from '../registry/documents';
 import { readContent } from '../registry/entries/content';
 import {
   addWrittenExamples,
+  examplesFor,
+  importKeyOf,
   readWrittenExamples,
   type WrittenExamples,
 } from '../registry/entries/writtenExamples';
@@ -19,7 +21,7 @@ const ASKED_FOR = 8;
 const MOST_KEPT = 20;
 const LONGEST_EXAMPLE = 300;
 /** So many failures in a row mean that the model is out of reach, not that a skill is odd. */
-const MOST_FAILURES_IN_A_ROW = 3;
+const MOST_FAILURES_IN_A_ROW = 10;
 
 const examplesSchema = z
   .array(z.string())
@@ -44,7 +46,7 @@ export interface Writer {
 /** Each takes one model request. */
 export function skillsWithoutExamples({ skills }: Catalog, dataFolder: string): Entry[] {
   const written = readWrittenExamples(dataFolder);
-  const open = skills.filter(({ manualOnly, digest }) => !manualOnly && !Object.hasOwn(written, digest));
+  const open = skills.filter((skill) => !skill.manualOnly && examplesFor(skill, written).length === 0);
   return uniqBy(open, ({ digest }) => digest);
 }
 
@@ -77,7 +79,7 @@ export async function writeExamples(
   return written;
 }
 
-/** Takes `{"skill", "examples"}` lines. They replace what was written for those skills before. */
+/** Takes `{"skill", "examples"}` lines. They replace what was imported for those skills before. */
 export async function importExamples(text: string, catalog: Catalog, dataFolder: string): Promise<Written> {
   const added: WrittenExamples = {};
   const skipped: string[] = [];
@@ -87,7 +89,7 @@ export async function importExamples(text: string, catalog: Catalog, dataFolder:
     const skill = row && catalog.skillLabelled(row.skill);
     if (!row) skipped.push(`Line ${at + 1} is not of the form {"skill": "name", "examples": ["request"]}.`);
     else if (skill)
-      added[skill.digest] = examplesSchema.parse([...(added[skill.digest] ?? []), ...row.examples]);
+      added[importKeyOf(skill)] = examplesSchema.parse([...examplesFor(skill, added), ...row.examples]);
     else {
       const names = catalog.skills.map(({ name }) => name);
       skipped.push(
@@ -118,6 +120,6 @@ Reply with a JSON array of strings and nothing else.`;
 
 /** Models wrap JSON in fences and prose. */
 function examplesIn(reply: string): string[] | undefined {
-  const list = reply.slice(reply.search(/\[\s*"/), reply.lastIndexOf(']') + 1);
+  const [list = ''] = /\[(?:\s*"(?:[^"\\]|\\.)*"\s*,?)+\s*\]/.exec(reply) ?? [];
   return examplesSchema.safeParse(readJson(list).value).data;
 }

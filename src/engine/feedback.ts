@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { Refusal } from '../base/errors';
-import { counted } from '../base/wording';
+import { counted, listed } from '../base/wording';
 import { shortTitleOf } from '../report/log';
 import { afterUnload } from '../session/conversation';
 import { turnsIn } from '../session/history';
@@ -25,7 +25,7 @@ export interface Correction {
   wanted: readonly string[];
 }
 
-/** A verdict replaces any earlier one on that turn, and its lesson too. */
+/** The opposite verdict takes a turn's earlier lessons back. The same one adds to them. */
 export async function judge(
   learner: Learner,
   turn: TurnRecord,
@@ -39,14 +39,26 @@ export async function judge(
   const lesson = correction && { ...correction, unwanted };
 
   const earlier = store.undoLog.steps().find(({ id }) => id === turn.id);
-  if (earlier) await takeBack(learner, earlier);
-  await store.undoLog.put({ id: turn.id, changes: lesson ? await teach(configs, [lesson]) : [] });
+  const isReversal = turnsIn(store.records()).find(({ id }) => id === turn.id)?.verdict !== verdict;
+  if (earlier && isReversal) await takeBack(learner, earlier);
+  const changes = lesson ? await teach(configs, [lesson]) : [];
+  await store.undoLog.put({
+    id: turn.id,
+    changes: [...changes, ...(earlier && !isReversal ? earlier.changes : [])],
+  });
   const conversation = store.conversation(turn.conversation);
   // Otherwise a follow-up would bring the wrong skills back.
   if (lesson && conversation.turns > 0)
     store.saveConversation(turn.conversation, unwanted.reduce(afterUnload, conversation));
   store.record({ version: 1, type: 'feedback', at: Date.now(), turnId: turn.id, verdict });
-  return lesson ? effectOf(router, lesson) : `Marked ${shortTitleOf(turn)} as ${verdict}.`;
+  const former = changes
+    .filter(({ edit }) => edit.kind === 'add' && edit.keys.includes('examples'))
+    .flatMap(({ edit }) => edit.skill ?? []);
+  return [
+    lesson ? await effectOf(router, lesson) : `Marked ${shortTitleOf(turn)} as ${verdict}.`,
+    ...(former.length > 0 ? [`It is no longer an example of ${listed(former)}.`] : []),
+    ...(isReversal && earlier?.changes.length ? ['Its earlier lesson is taken back.'] : []),
+  ].join(' ');
 }
 
 /** With no turn named, the latest verdict or lesson. */
@@ -66,7 +78,7 @@ export async function undoFeedback(learner: Learner, turnId?: string): Promise<s
   return `Took back the verdict on ${shortTitleOf(turn)}${lessons > 0 ? ', and its lesson' : ''}.`;
 }
 
-async function takeBack({ configs, store }: Learner, { id, changes }: UndoStep): Promise<void> {
-  await applyChanges(configs, changes);
-  await store.undoLog.remove(id);
+async function takeBack({ configs, store }: Learner, step: UndoStep): Promise<void> {
+  await applyChanges(configs, step.changes);
+  await store.undoLog.remove(step);
 }

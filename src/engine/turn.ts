@@ -216,7 +216,11 @@ export class Turn {
     };
     try {
       if (conversationId !== undefined)
-        store.saveConversation(conversationId, { ...after, lastTurn: this.id });
+        store.saveConversation(conversationId, {
+          ...after,
+          lastTurn: this.id,
+          ...(marks.observed && { kept: [] }),
+        });
       store.record(record);
       return record;
     } catch (error) {

@@ -8,7 +8,7 @@ import type { Config, SkillRule } from './config/schema';
 import type { EntryFile } from './discovery/discover';
 import { type EntryFacts, weightOf } from './entries/facts';
 import { readTriggerTests } from './entries/triggerTests';
-import type { WrittenExamples } from './entries/writtenExamples';
+import { examplesFor, type WrittenExamples } from './entries/writtenExamples';
 import type { Caller } from './hostRules/rules';
 import type { HostSwitch } from './hostRules/survey';
 import { formerNamesOf, hostNamesOf, switchesOn } from './hostRules/entryRules';
@@ -59,8 +59,6 @@ export function assemble(
       continue;
     }
     configure(entry);
-    entry.statedExamples = entry.examples;
-    entry.examples = uniq([...entry.examples, ...(written[entry.digest] ?? [])]);
     const binding = switchesOn(entry, file, switches, caller);
     const off = binding.find(({ effect }) => effect === 'off');
     if (off) {
@@ -77,6 +75,8 @@ export function assemble(
       (facts.manualOnly && isUsersFile) || binding.some(({ reach }) => isUsersFile || reach !== 'everywhere'),
     );
     settleName(entry, holders, caller, log);
+    entry.statedExamples = entry.examples;
+    entry.examples = uniq([...entry.examples, ...examplesFor(entry, written)]);
     assembly.indexed.push({ entry, terms: entry.shadowedBy === undefined ? terms : NO_TERMS });
   }
   return assembly;

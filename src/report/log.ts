@@ -30,7 +30,7 @@ export function fullLog(turn: TurnRecord): Report {
     signals.activity !== undefined && `activity: ${activityOf(signals)}`,
     dispatch.domains.length > 0 && `domains: ${dispatch.domains.join(', ')}`,
     signals.followUp ? 'a follow-up' : `confidence ${confidence ?? 0}%`,
-    turn.observed && 'only observed, so the model got none of this',
+    turn.observed && 'the model got none of this',
     (outcome === 'cancelled' || outcome === 'failed') && outcome,
   );
   const conflictRows = conflicts.map(({ winner, loser, winnerScore, loserScore, reason }) => ({
@@ -179,8 +179,9 @@ export function fateOf(
   return skipped.find((skip) => skip.name === name)?.reason;
 }
 
-export function titleOf({ turn, request }: TurnRecord): string {
-  return request === '' ? `Turn ${turn}` : `Turn ${turn}: ${quoted(request)}`;
+export function titleOf({ turn, request, observed }: TurnRecord): string {
+  const title = observed ? `Turn ${turn}, only observed` : `Turn ${turn}`;
+  return request === '' ? title : `${title}: ${quoted(request)}`;
 }
 
 /** For the middle of a sentence. */

@@ -79,7 +79,7 @@ export function missSentence({ turn, skill, by }: Miss): string {
 export function balanceRows({ listing, router, saved }: Balance): Row[] {
   return [
     {
-      text: `A request carries ${figure(listing)} for the host’s listing, or ${figure(router)} for the router’s skills.`,
+      text: `A request carries ${counted(listing, 'token')} of the host’s listing, or ${figure(router)} of the router’s skills.`,
     },
     {
       text: `With the listing off, that ${saved >= 0 ? 'saves' : 'costs an extra'} ${figure(Math.abs(saved))} in all.`,

@@ -71,7 +71,8 @@ export function historyReport({ turns, records, lastTurn }: Status, filter: stri
   const own = lastTurn ? threadOf(turns, lastTurn) : turns;
   const since = lastTurn ? (own[0]?.at ?? 0) : 0;
   const actions = records.filter(
-    (record): record is ActionRecord => record.type === 'action' && record.at >= since,
+    (record): record is ActionRecord =>
+      record.type === 'action' && record.at >= since && record.skills.length > 0,
   );
   const turnRow = (turn: PastTurn): Row => {
     const describe = ({ name, confidence }: LoadedSkill): string =>

@@ -54,6 +54,7 @@ function skillAnswer({ name, manualOnly, triggers }: Entry, decision: Decision, 
     outcome: [{ text }, ...scored],
     remedies,
   });
+  const markWrong = prefix === '/' ? 'Give the turn a thumbs down' : `Run ${prefix}feedback wrong`;
   const pin = `Pin it with ${prefix}load ${name}.`;
 
   const loaded = decision.skills.find((skill) => skill.name === name);
@@ -64,7 +65,7 @@ function skillAnswer({ name, manualOnly, triggers }: Entry, decision: Decision, 
   if (loaded) {
     return answer(
       `Loaded: ${loaded.reason}.`,
-      'Mark the turn as wrong, which offers a counter-example.',
+      `${markWrong}, which offers a counter-example.`,
       'List it under manual_only in the config.',
     );
   }
@@ -95,7 +96,7 @@ function skillAnswer({ name, manualOnly, triggers }: Entry, decision: Decision, 
   if (decision.shortlist.includes(name))
     return answer(
       'Shortlisted: the model was told of it, and could load it.',
-      'Mark the turn as wrong and pick it, which offers an example.',
+      `${markWrong} and name this skill, which teaches it the request.`,
       pin,
     );
   const useWords =

@@ -13,7 +13,7 @@ export interface Miss {
   by: 'user' | 'model';
 }
 
-/** Those that have been neither judged nor taught, the latest first. */
+/** Those that have been neither judged nor taught, the latest first, and one for each request. */
 export function missesIn({ catalog, turns, records }: Pick<Status, 'catalog' | 'turns' | 'records'>): Miss[] {
   const loads = records.filter((record) => record.type === 'action');
   const loadsAfter = groupBy(loads, ({ turnId }) => turnId);
@@ -35,13 +35,14 @@ export function missesIn({ catalog, turns, records }: Pick<Status, 'catalog' | '
       return [{ turn, skill: entry.name, by: byModel ? 'model' : 'user' }];
     });
   };
-  const isTask = ({ turn }: Miss): boolean =>
-    readRequest(wordingOf({ text: turn.request, files: [] })).stance !== 'courtesy';
   const open = turns.filter(
     (turn) => isTyped(turn) && !turn.verdict && turn.request !== '' && !turn.decision.signals.followUp,
   );
-  return uniqBy(
-    open.reverse().flatMap(missesOf).filter(isTask),
-    ({ turn, skill }) => `${skill} ${turn.request}`,
-  );
+  const misses = open.reverse().flatMap(missesOf);
+  return uniqBy(misses, ({ turn }) => turn.request).filter(({ turn }) => isTeachable(turn.request));
+}
+
+/** "Thanks" says nothing of the skill that was loaded after it. */
+export function isTeachable(text: string): boolean {
+  return readRequest(wordingOf({ text, files: [] })).stance !== 'courtesy';
 }

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { isEqual } from 'es-toolkit';
 import * as z from 'zod';
 import { withLock } from '../base/files';
 import { listEditSchema } from '../registry/config/edit';
@@ -29,8 +30,15 @@ export class UndoLog {
     return this.change((steps) => [...steps.filter(({ id }) => id !== step.id), step].slice(-MOST_STEPS));
   }
 
-  remove(id: string): Promise<void> {
-    return this.change((steps) => steps.filter((step) => step.id !== id));
+  /** A later lesson may have replaced this one. Undoing that must then not bring this one back. */
+  remove({ id, changes }: UndoStep): Promise<void> {
+    const revives = ({ path, edit }: UndoStep['changes'][number]): boolean =>
+      edit.kind === 'add' && changes.some((own) => isEqual(own, { path, edit: { ...edit, kind: 'remove' } }));
+    return this.change((steps) =>
+      steps
+        .filter((step) => step.id !== id)
+        .map((step) => ({ ...step, changes: step.changes.filter((each) => !revives(each)) })),
+    );
   }
 
   clear(): void {

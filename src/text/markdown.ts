@@ -1,4 +1,4 @@
-import { once } from 'es-toolkit';
+import { once, range } from 'es-toolkit';
 import MarkdownIt from 'markdown-it';
 
 export interface Section {
@@ -18,7 +18,7 @@ export interface Mention {
 
 export interface Outline {
   sections: Section[];
-  /** Those outside code blocks that may name a file. */
+  /** Those outside code blocks and comments that may name a file. */
   mentions: Mention[];
 }
 
@@ -40,12 +40,15 @@ export function outlineOf(markdown: string): Outline {
     ...rest,
     text: lines.slice(start, headings[at]?.start).join('\n').trim(),
   }));
+  const uncommented = once(() =>
+    markdown.replace(/<!--[^]*?(?:-->|$)/g, (comment) => comment.replace(/[^\n]+/g, '')).split('\n'),
+  );
   return {
     sections: sections.filter(({ text }) => text !== ''),
     mentions: tokens
       .filter(({ type, content }) => type === 'inline' && MAY_NAME_FILE.test(content))
-      .flatMap(({ content, map }) =>
-        content.split('\n').flatMap((text, at) => mentionsIn(text, map![0] + at)),
+      .flatMap(({ map }) =>
+        range(map![0], map![1]).flatMap((line) => mentionsIn(uncommented()[line] ?? '', line)),
       ),
   };
 }

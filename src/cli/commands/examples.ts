@@ -80,7 +80,7 @@ function replyOf(command: string, prompt: string): Promise<string> {
       const how = error.killed
         ? 'was stopped, as it took too long or wrote too much'
         : `failed with status ${error.code}`;
-      reject(new Refusal(`the command ${how}. ${clipped(oneLine(errors), LONGEST_CAUSE)}`));
+      reject(new Refusal(`the command ${how}. ${clipped(oneLine(errors) || oneLine(reply), LONGEST_CAUSE)}`));
     });
     // A command may end without reading its input.
     child.stdin?.on('error', () => {}).end(prompt);

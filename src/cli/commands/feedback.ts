@@ -11,7 +11,7 @@ import { type CommonOptions, configsOf, withStatus } from '../workspace';
 
 export interface FeedbackOptions extends CommonOptions {
   /** False for `--no-skill`. */
-  skill?: string | false;
+  skill?: string[] | false;
   request?: string;
   turn?: string;
 }
@@ -50,11 +50,11 @@ function correctionOf(
   { skill, request }: FeedbackOptions,
 ): Correction | undefined {
   if (skill === undefined) return undefined;
-  const entry = skill === false ? undefined : catalog.requireSkill(skill);
-  if (entry?.manualOnly)
-    throw new Refusal(`${entry.name} is manual-only, so no lesson would make routing load it.`);
+  const entries = (skill || []).map((name) => catalog.requireSkill(name));
+  const manual = entries.find(({ manualOnly }) => manualOnly);
+  if (manual) throw new Refusal(`${manual.name} is manual-only, so no lesson would make routing load it.`);
   const words = request ?? phrasingOf(turns, turn);
   if (request === undefined && words === '')
     throw new Refusal('The journal did not keep that request. Give its words with --request.');
-  return { request: words, wanted: entry ? [entry.name] : [] };
+  return { request: words, wanted: entries.map(({ name }) => name) };
 }

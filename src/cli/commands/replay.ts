@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { sumBy, uniqBy } from 'es-toolkit';
+import { sumBy, uniq, uniqBy } from 'es-toolkit';
 import { groupBy } from '../../base/collections';
 import { Refusal, whyUnreadable } from '../../base/errors';
 import { writeAtomically } from '../../base/files';
@@ -36,6 +36,8 @@ export interface ReplayOptions extends CommonOptions {
 interface Batch {
   cwd: string;
   host: string;
+  /** Its project's folder is gone, so this workspace stands in. */
+  isGone: boolean;
   samples: Sample[];
 }
 
@@ -46,18 +48,28 @@ export async function replay(paths: readonly string[], options: ReplayOptions): 
   if (transcripts.some(({ path }) => path === realPathOf(options.export ?? '')))
     throw new Refusal(`${options.export} is a transcript. Export to another file.`);
   // A conversation is routed with its own project's skills, unless that is gone or the user names a workspace.
-  const rootOf = ({ cwd }: Transcript): string =>
-    options.cwd === undefined && cwd !== undefined && existsSync(cwd)
-      ? projectAround(cwd, folders.home)
-      : here;
+  const isGone = ({ cwd }: Transcript): boolean =>
+    options.cwd === undefined && cwd !== undefined && !existsSync(cwd);
+  const rootOf = (transcript: Transcript): string =>
+    options.cwd !== undefined || isGone(transcript)
+      ? here
+      : projectAround(transcript.cwd ?? here, folders.home);
 
   const played = new Replay();
   const batches: Batch[] = [];
   const onProgress = progressOf(`Replaying ${counted(transcripts.length, 'transcript')}`);
   const total = sumBy(transcripts, ({ bytes }) => bytes);
   let done = 0;
-  for (const own of groupBy(transcripts, (each) => `${each.adapter.name} ${rootOf(each)}`).values()) {
-    const batch: Batch = { cwd: rootOf(own[0]!), host: own[0]!.adapter.name, samples: [] };
+  for (const own of groupBy(
+    transcripts,
+    (each) => `${each.adapter.name} ${isGone(each)} ${rootOf(each)}`,
+  ).values()) {
+    const batch: Batch = {
+      cwd: rootOf(own[0]!),
+      host: own[0]!.adapter.name,
+      isGone: isGone(own[0]!),
+      samples: [],
+    };
     batches.push(batch);
     await withWorkspace({ cwd: batch.cwd, caller: { host: batch.host } }, async ({ catalog, router }) => {
       for (const transcript of own) {
@@ -78,9 +90,18 @@ export async function replay(paths: readonly string[], options: ReplayOptions): 
       )}.`,
     );
   if (figures.installed === 0) say('No skill is installed, so there was nothing to load.');
+  const gone = transcripts.filter(isGone).length;
+  if (gone > 0)
+    say(`This workspace’s skills stood in for ${counted(gone, 'transcript')} whose project is gone.`);
   if (figures.tornLines > 0) say(`Skipped ${counted(figures.tornLines, 'torn line')}.`);
   if (options.export !== undefined) exportSamples(options.export, batches);
-  if (options.learn) await learn(batches, here, options);
+  // Another project's prompts do not belong in a config that this one's team shares.
+  if (options.learn)
+    await learn(
+      batches.filter((batch) => !batch.isGone),
+      here,
+      options,
+    );
 }
 
 async function findTranscripts(named: readonly string[], folders: UserFolders): Promise<Transcript[]> {
@@ -112,6 +133,7 @@ function exportSamples(path: string, batches: readonly Batch[]): void {
   const lines = batches.flatMap(({ host, samples }) =>
     samples.map(({ request, invoked }) => jsonLineOf({ query: request, expect: invoked, source: host })),
   );
+  if (lines.length === 0) return say(`No prompt invoked a skill, so ${path} was not written.`);
   writeAtomically(path, lines.join(''), { mode: 0o600 });
   say(`Wrote ${counted(lines.length, 'prompt')} to ${path}, labelled with what was invoked.`);
 }
@@ -119,7 +141,7 @@ function exportSamples(path: string, batches: readonly Batch[]): void {
 async function learn(batches: readonly Batch[], here: string, { yes }: ReplayOptions): Promise<void> {
   const id = crypto.randomUUID();
   const undo: Awaited<ReturnType<typeof teach>> = [];
-  let [offered, taught] = [0, 0];
+  let offered = 0;
   for (const { cwd, host, samples } of batches) {
     const accepted: Lesson[] = [];
     for (const lesson of lessonsIn(samples)) {
@@ -134,16 +156,20 @@ async function learn(batches: readonly Batch[], here: string, { yes }: ReplayOpt
         teach(configsOf(workspace), accepted),
       )),
     );
-    taught += accepted.length;
-    await withWorkspace({ cwd: here }, ({ store }) => store.undoLog.put({ id, changes: undo }));
+    if (undo.length > 0)
+      await withWorkspace({ cwd: here }, ({ store }) => store.undoLog.put({ id, changes: undo }));
   }
+  const taught = undo.filter(({ edit }) => edit.kind === 'remove').length;
+  const files = listed(uniq(undo.map(({ path }) => path)));
   if (taught > 0)
-    say(`Added ${counted(taught, 'example')}. To take them out again: context-router feedback undo`);
+    say(
+      `Added ${counted(taught, 'example')} to ${files}. To take them out again: context-router feedback undo`,
+    );
   else
     say(
-      offered > 0
+      offered > 0 && !yes
         ? 'Nothing was learnt. To accept them all, add --yes.'
-        : 'There is nothing to learn: the router missed no invoked skill.',
+        : 'There is nothing new to learn.',
     );
 }
 

@@ -25,7 +25,12 @@ export interface TranscriptFormat {
   reader: () => (line: unknown) => Happening[];
 }
 
-/** Hosts and editors wrap what they add in tags such as `<system-reminder>` and `<ide_selection>`. */
+/** Tags after which hosts go on in plain words. */
+const HOST_TAG =
+  /^(?:<(?:task-notification|teammate-message|system-reminder|local-command-\w+|bash-\w+)[\s>]|\[Request interrupted)/;
+/** Whatever else hosts and editors add is wrapped whole, in a tag such as `<ide_selection>`. */
+const WRAPPED = /^<([a-z]+[-_][\w-]+|channel)[\s>][^]*<\/\1>$/;
+
 export function isMachineMade(text: string): boolean {
-  return /^\s*(?:<[a-z]+[-_][\w-]+[\s>]|\[Request interrupted)/.test(text);
+  return HOST_TAG.test(text.trim()) || WRAPPED.test(text.trim());
 }

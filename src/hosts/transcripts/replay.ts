@@ -6,6 +6,7 @@ import type { Entry } from '../../registry/types';
 import type { ReplayFigures } from '../../report/replay';
 import type { Catalog } from '../../routing/catalog';
 import { NEW_CONVERSATION } from '../../session/conversation';
+import { isTeachable } from '../../session/misses';
 import { TokenBalance } from '../../session/tokenBalance';
 import type { Adapter } from '../adapter';
 import { nameIn } from '../handOver';
@@ -83,7 +84,8 @@ export class Replay {
       const isAmong = (names: readonly string[]): boolean => routable.some((name) => names.includes(name));
       const fate = isAmong(held) ? 'loaded' : isAmong(decision.shortlist) ? 'shortlisted' : 'missed';
       this.agreement[fate]++;
-      samples.push({ request: prompt.command === undefined ? task : text, invoked: routable, fate });
+      const request = prompt.command === undefined ? task : text;
+      if (isTeachable(request)) samples.push({ request, invoked: routable, fate });
     }
     if (counts.prompts > promptsBefore) counts.conversations++;
     return samples;

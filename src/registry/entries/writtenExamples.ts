@@ -4,11 +4,22 @@ import { messageOf, quietly, Refusal } from '../../base/errors';
 import { readTextIfPresent, withLock, writeAtomically } from '../../base/files';
 import { LIMITS } from '../../base/limits';
 import type { ScanLog } from '../scanLog';
+import type { Entry } from '../types';
 
 const fileSchema = z.object({ version: z.literal(1), examples: z.record(z.string(), z.array(z.string())) });
 
-/** Example requests that a model wrote or the user imported, by the digest of each skill's text. */
+/** What a model wrote goes by the digest of a skill's text. An import goes by name, and so outlasts an edit. */
 export type WrittenExamples = z.infer<typeof fileSchema>['examples'];
+
+export function importKeyOf({ name }: Pick<Entry, 'name'>): string {
+  return `skill ${name}`;
+}
+
+export function examplesFor(entry: Entry, written: WrittenExamples): string[] {
+  return entry.kind === 'agent'
+    ? []
+    : [importKeyOf(entry), entry.digest].flatMap((key) => written[key] ?? []);
+}
 
 /** They cost model requests, so they are data and no cache. */
 export function examplesPathIn(dataFolder: string): string {

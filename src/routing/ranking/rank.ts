@@ -72,11 +72,16 @@ export function rank<T extends Rankable>(
   const ranked = places.map((at): Ranked<T> => {
     const item = corpus.items[at]!;
     const intent = intentOf(at);
-    const bonuses = [
-      ...declaredEvidence(at, { ...declared, alike }, task, earned[at]!, best),
-      ...(intent ? [{ signal: `intent ${quoted(intent)}`, points: BONUS.intent }] : []),
-      ...(bonusesOf?.(item) ?? []),
-    ];
+    const isWanted = declared.askedFor.has(at) || declared.taught.has(at);
+    // What the user said of this very request outweighs every general rule.
+    const bonuses =
+      declared.taught.size > 0 && !isWanted
+        ? []
+        : [
+            ...declaredEvidence(at, { ...declared, alike }, task, earned[at]!, best),
+            ...(intent ? [{ signal: `intent ${quoted(intent)}`, points: BONUS.intent }] : []),
+            ...(bonusesOf?.(item) ?? []),
+          ];
     const points = earned[at]! + sumBy(bonuses, (bonus) => bonus.points);
     const triggers = declared.triggers.get(at) ?? [];
     return {
@@ -86,7 +91,7 @@ export function rank<T extends Rankable>(
       applies: measures.applies[at]!,
       covers: new Set([...claimedStems(measures, at), ...triggers.flatMap(({ stems }) => stems)]),
       triggers,
-      isWanted: declared.askedFor.has(at) || declared.taught.has(at),
+      isWanted,
       evidence: () => explain({ item, at, task, measures, weights, bonuses, points }),
     };
   });

@@ -10,7 +10,8 @@ const ORDERS = wordList(
 const FILLERS = wordList(`
   it that this them the a all on ahead for going with as planned plan step steps one ones failed skipped remaining rest
   again now then and just please pls thanks thank you let lets s looks sounds to me i door maar graag`);
-const AMENDS = /^\W*(?:but|except|skip|drop|leave out|without|only|also)\b|\b(?:steps?|plan)\b/i;
+const AMENDS =
+  /^\W*(?:but|except|skip|leave out|without|only)\b|\b(?:the|this|that|your) (?:plan|(?:\w+ ){0,2}steps?)\b|\bsteps? \d/i;
 const RESERVATION = /\b(?:but|except|though|without|only|just|and|skip|maar)\b/i;
 const REFUSES =
   /^\W*(?:no|nope|cancel|stop|forget|never ?mind|don['’]?t|nee)\b(?![^]*\b(?:step|instead|skip)\b)/i;

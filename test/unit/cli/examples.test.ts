@@ -58,13 +58,14 @@ describe('examples', () => {
       { skill: 'fern', examples: ['dry'] },
       { skill: 'ferns' },
     ];
-    const { run, routed } = library({
+    const { place, run, routed } = library({
       'rows.jsonl': `\uFEFF${rows.map((row) => JSON.stringify(row)).join('\r\n')}`,
     });
     assert.match(
       run('examples', '--import', 'rows.jsonl').stderr,
       /Line 2: .*Did you mean “ferns”[^]*Line 3 is not of the form[^]*for 1 skill/,
     );
+    place.write({ 'skills/bread/SKILL.md': skill('bread', 'Bakes rye.') });
     assert.deepEqual(routed(), ['bread']);
   });
 });

@@ -102,6 +102,18 @@ describe('replay', () => {
     assert.match(run('eval', 'labelled.jsonl').stdout, /zebrafish.*expected triage[^]*50% of 2 prompts/);
   });
 
+  it('takes a prompt that starts with a tag for typed, and learns neither thanks nor another project’s prompts', () => {
+    const { place, run } = newcomer({
+      'odd/one.jsonl': lines(user('<my-button> has no label'), user('thanks'), invoking('triage')),
+      'odd/two.jsonl': lines(user(MISSED, { cwd: '/no/such/project' }), invoking('triage')),
+      'kept.jsonl': 'mine',
+    });
+    const { stdout, stderr } = run('replay', 'odd', '--learn', '--yes');
+    assert.match(stdout + stderr, /^3 prompts[^]*1 transcript whose project is gone[^]*nothing new to learn/);
+    run('replay', 'odd/one.jsonl', '--export', 'kept.jsonl');
+    assert.equal(readFileSync(place.path('kept.jsonl'), 'utf8'), 'mine');
+  });
+
   it('learns only on the user’s word, and can undo that', () => {
     const { run } = newcomer();
     const missed = () => JSON.parse(run('replay', '--json').stdout).agreement.missed;

@@ -77,6 +77,37 @@ describe('seeing and teaching from the command line', () => {
     assert.equal(readFileSync(place.path('~/.context-router.yml'), 'utf8'), '');
   });
 
+  it('keeps a lesson through the same verdict, and says when another replaces it', () => {
+    const { run, claude } = session();
+    claude(MISSED);
+    run('feedback', 'wrong', '--skill', 'triage');
+    run('feedback', 'wrong');
+    assert.match(run('feedback', 'wrong', '--skill', 'pr-review').stdout, /no longer an example of triage/);
+    assert.match(run('feedback', 'right').stdout, /earlier lesson is taken back/);
+  });
+
+  it('revives no lesson when lessons are undone out of order', () => {
+    const { place, run, json, claude } = session();
+    for (const name of ['triage', 'pr-review']) {
+      claude(MISSED);
+      run('feedback', 'wrong', '--skill', name);
+    }
+    run('feedback', 'undo', '--turn', json('history')[0].id);
+    run('feedback', 'undo');
+    assert.equal(readFileSync(place.path('.context-router.yml'), 'utf8'), GATED_FILES['.context-router.yml']);
+  });
+
+  it('lets a lesson beat the trigger and intent of a skill that was only shortlisted', () => {
+    const { place, run, claude } = session();
+    place.write({
+      '.context-router.yml':
+        'skills: [{ name: pr-review, triggers: [review this PR, PR], intent_categories: code-quality }]\nrouting: { hooks: suggest }',
+    });
+    claude('review this PR');
+    assert.doesNotMatch(run('feedback', 'wrong', '--skill', 'triage').stdout, /still/);
+    assert.equal(/^- (\S+)/m.exec(claude('review this PR'))[1], 'triage');
+  });
+
   it('refuses a verdict with no turn or an unknown skill, and counts none', () => {
     const { run, json, claude } = session();
     assert.equal(run('feedback', 'right').status, 1);

@@ -78,6 +78,7 @@ describe('doctor, for authors', () => {
   it('passes over what only looks like a fault', async () => {
     const body = [
       '[here](references/my%20notes.md), [web](https://example.com/a.md), [top](#top), [any](<name>.md)',
+      '<!-- [gone](old.md) -->',
       'Edit your `scripts/build.sh`.',
       '```md\n[sample](missing.md)\n```',
     ].join('\n\n');

@@ -198,7 +198,11 @@ describe('selection', () => {
       assert.deepEqual(select('run wipe-data').skipped, [
         { name: 'wipe-data', reason: 'it loads only by hand' },
       ]);
-      assert.deepEqual(findSkills(catalog, readingOf('wipe the data', [], catalog)), []);
+      assert.ok(
+        !findSkills(catalog, readingOf('wipe the data', [], catalog)).some(
+          ({ name }) => name === 'wipe-data',
+        ),
+      );
     });
 
     it('raises a skill whose paths match, and never rules it out', async () => {

@@ -98,7 +98,16 @@ describe('a reply to a plan', () => {
     ],
     [
       undefined,
-      ['no', 'cancel the plan', 'run the tests', 'what does step 2 do?', 'fix the footer', 'thanks', ''],
+      [
+        'no',
+        'cancel the plan',
+        'run the tests',
+        'what does step 2 do?',
+        'write a test plan for login',
+        'drop the users table',
+        'thanks',
+        '',
+      ],
     ],
   ])
     it(`means ${meaning ?? 'something else'}`, () => {
