@@ -149,9 +149,9 @@ describe('learning from a correction', () => {
     const { routed, correct } = await workspace({
       [CONFIG]: 'dispatch: {routes: {billing: {triggers: [invoice], skills: [release]}}}',
     });
-    assert.deepEqual(await routed('send the invoice out'), ['release']);
-    await correct('send the invoice out', []);
-    assert.deepEqual(await routed('send the invoice out'), []);
+    assert.deepEqual(await routed('update the invoice footer'), ['release']);
+    await correct('update the invoice footer', []);
+    assert.deepEqual(await routed('update the invoice footer'), []);
   });
 
   it('offers an example only for a load under the automatic threshold', async () => {
