@@ -11,7 +11,6 @@ import type { Happening, Invocation } from './format';
 
 /** A file that shows no known format in so many lines has none. */
 const LINES_TO_TELL = 50;
-const CHUNK_BYTES = 2 ** 20;
 
 export const HOSTS_WITH_TRANSCRIPTS: readonly Adapter[] = ADAPTERS.filter(({ transcripts }) => transcripts);
 
@@ -93,7 +92,7 @@ function linesOf(path: string): AsyncIterable<string> {
   const options = { maxLength: LIMITS.transcriptLineCharacters, skipOverflow: true };
   const lines = split((line: string) => line.trim() || undefined, options);
   // A failure of either stream reaches the reader through `lines`.
-  return pipeline(createReadStream(path, { highWaterMark: CHUNK_BYTES }), lines, () => {});
+  return pipeline(createReadStream(path), lines, () => {});
 }
 
 function parsed(text: string): unknown {

@@ -27,19 +27,22 @@ export function measureWords(index: TermIndex, query: Query, features: Columns):
   const damping = (total + BM25.shortRequest) ** -BM25.lengthDamping;
   const [claimed, coverage] = [new Float32Array(index.size), new Float32Array(index.size)];
 
+  const { words: inAll, body, rarest, anywhere } = features;
   words.forEach(({ word, worth, postings }, position) => {
     const [weight, damped] = [query.words[position]!.weight, worth * damping];
     for (let at = 0; at < postings.length; at += 2) {
-      const [document, counts] = [postings[at]!, postings[at + 1]!];
+      const document = postings[at]!;
+      const counts = postings[at + 1]!;
       const strength = damped * strengthOf(counts, document, scales);
-      features.words[document]! += strength;
-      features.claims[document]! += damped * strengthOf(counts, document, scales, NAME, DESCRIPTION);
-      features.body[document]! += damped * strengthOf(counts, document, scales, BODY, BODY);
-      features.rarest[document] = Math.max(features.rarest[document]!, strength);
-      if (strength > 0) features.anywhere[document]! += worth / total;
+      inAll[document]! += strength;
+      if (strength > rarest[document]!) rarest[document] = strength;
+      if (strength > 0) anywhere[document]! += worth / total;
+      if (countIn(counts, BODY) > 0)
+        body[document]! += damped * strengthOf(counts, document, scales, BODY, BODY);
       if (countIn(counts, NAME) > 0)
         features.name[document]! += weight / index.lengths[document * FIELDS.length]!;
       if (isClaimed(counts)) {
+        features.claims[document]! += damped * strengthOf(counts, document, scales, NAME, DESCRIPTION);
         coverage[document]! += worth / total;
         if (!word.everyday) claimed[document]! += weight;
       } else if (countIn(counts, AGAINST) > 0) features.against[document]! += damped;

@@ -11,8 +11,8 @@ import type { Columns } from './columns';
 /** What surrounds a task: the conversation, the files in play and the project. */
 export type Circumstances = Pick<Reading, 'earlier' | 'fileTechnologies'> & { stack: Stack };
 
-/** Pairs of a candidate's place and a value. */
-type Postings = Map<string, [at: number, value: number][]>;
+/** Candidates' places, each followed by its value. Flat, since this is the innermost loop of a decision. */
+type Postings = Map<string, number[]>;
 
 interface PurposeIndex {
   activities: Postings;
@@ -44,7 +44,7 @@ function indexPurposes({ items, places }: Corpus): PurposeIndex {
       marks = [],
     } = items[at]!.purpose ?? {};
     const post = (postings: Postings, pairs: [string, number][]): void =>
-      pairs.forEach(([key, value]) => getOrCreate(postings, key, () => []).push([at, value]));
+      pairs.forEach(([key, value]) => getOrCreate(postings, key, () => []).push(at, value));
     post(index.activities, Object.entries(activities));
     post(index.topics, Object.entries(topics));
     post(
@@ -71,8 +71,7 @@ export function measurePurposes(
   const size = corpus.items.length;
   const overlap = (postings: Postings, pairs: Iterable<readonly [string, number]>): Float32Array => {
     const sums = new Float32Array(size);
-    for (const [key, weight] of new Map(pairs))
-      for (const [at, value] of postings.get(key) ?? []) sums[at] = Math.min(1, sums[at]! + weight * value);
+    for (const [key, weight] of new Map(pairs)) addTo(sums, postings.get(key) ?? [], weight);
     return sums;
   };
   const named = sure(task.names);
@@ -97,21 +96,23 @@ export function measurePurposes(
   const routine = chanceOf(task.activities, ROUTINE);
   const tellingWords = task.query.words.filter(({ word }) => !word.everyday).length;
 
+  const building = task.activities.build ?? 0;
   const applies = new Float32Array(size);
   for (const at of corpus.places) {
-    const [general, forStack] = [index.general[at]!, index.stack[at]!];
+    const general = index.general[at]!;
+    const forStack = index.stack[at]!;
     const narrow = 1 - general - forStack;
     // Half of a stack is hardly that stack, but half of a product's name is nearly the product.
-    const isInPlay = Math.max(namedTechnology[at]!, recalledTechnology[at]!, usedTechnology[at]!) ** 2;
+    const isInPlay = squared(Math.max(namedTechnology[at]!, recalledTechnology[at]!, usedTechnology[at]!));
     const isMarked = Math.sqrt(mark[at]!);
     applies[at] = general + forStack * isInPlay + narrow * isMarked;
     columns.activity[at] = Math.sqrt(activity[at]! * applies[at]);
     columns.debugging[at] = debugging[at]! * applies[at];
     columns.earlierActivity[at] = earlierActivity[at]! * applies[at];
-    columns.named[at] = namedTechnology[at]! ** 2;
-    columns.subject[at] = Math.max(recalledTechnology[at]! ** 2, narrow * recalledMark[at]!);
+    columns.named[at] = squared(namedTechnology[at]!);
+    columns.subject[at] = Math.max(squared(recalledTechnology[at]!), narrow * recalledMark[at]!);
     columns.stackActivity[at] = forStack * isInPlay * activity[at]!;
-    columns.building[at] = forStack * isInPlay * (task.activities.build ?? 0);
+    columns.building[at] = forStack * isInPlay * building;
     columns.foreign[at] =
       Math.max(knowsStack, routine) *
       (forStack * (1 - isInPlay) + index.branded[at]! * narrow * (1 - isMarked));
@@ -127,6 +128,18 @@ export function measurePurposes(
   columns.talk.fill(chanceOf(task.activities, TALK));
   columns.project.fill(knowsStack);
   return applies;
+}
+
+function addTo(sums: Float32Array, postings: readonly number[], weight: number): void {
+  for (let each = 0; each < postings.length; each += 2) {
+    const at = postings[each]!;
+    sums[at] = Math.min(1, sums[at]! + weight * postings[each + 1]!);
+  }
+}
+
+/** `**` is a call to `pow`, at many times the cost. */
+function squared(value: number): number {
+  return value * value;
 }
 
 function sure(names: readonly string[]): [string, number][] {

@@ -112,8 +112,9 @@ function leadersAmong(
   for (const at of places) {
     if (points[at]! < leading[0]! || !isMatch(at)) continue;
     contenders.push(at);
-    leading[0] = points[at]!;
-    leading.sort();
+    let place = 0;
+    for (; leading[place + 1]! < points[at]!; place++) leading[place] = leading[place + 1]!;
+    leading[place] = points[at]!;
   }
   return contenders.filter((at) => points[at]! >= leading[0]!);
 }

@@ -1,5 +1,5 @@
 import { getOrCreate } from '../../../base/collections';
-import { FAMILIES, type Family, titleOf } from '../../../lexicon/technologies';
+import { FAMILIES, familyOf, type Family, titleOf } from '../../../lexicon/technologies';
 import type { Entry } from '../../../registry/types';
 import type { Catalog } from '../../catalog';
 import { CONFLICTS } from '../../tuning';
@@ -23,6 +23,8 @@ export function conflictBetween(catalog: Catalog, a: Entry, b: Entry): Conflict 
 /** Whether the two are skills for rival products, and the request speaks of both. */
 export function areBothSides(catalog: Catalog, a: Entry, b: Entry, names: readonly string[]): boolean {
   return FAMILIES.some((family) => {
+    // A profile takes time to make, and few requests name two rivals.
+    if (names.filter((name) => familyOf(name) === family).length < 2) return false;
     const [ours = '', theirs = ''] = [a, b].map((entry) => profileIn(catalog, entry).sides[family]);
     return ours !== theirs && names.includes(ours) && names.includes(theirs);
   });
