@@ -3,9 +3,11 @@ import { userFolders } from '../../base/userFolders';
 import type { Adapter } from '../../hosts/adapter';
 import { gatingCaveatOf } from '../../hosts/setup/health';
 import { Setup, type Step } from '../../hosts/setup/setup';
+import { mergeLayers, readLayers } from '../../registry/config/layers';
+import { ScanLog } from '../../registry/scanLog';
 import type { Catalog } from '../../routing/catalog';
 import { turnsIn } from '../../session/history';
-import { workspaceRootOf } from '../root';
+import { levelsOf, workspaceRootOf } from '../root';
 import { isConfirmed, say } from '../terminal';
 import { type CommonOptions, runtimeFolder, withWorkspace } from '../workspace';
 
@@ -36,7 +38,9 @@ export async function setup(adapter: Adapter, options: SetupOptions): Promise<vo
   if (preview !== undefined) say(`Done. It applies from the next ${adapter.title} session.`);
   work.caveats().forEach((caveat) => say(caveat));
   if (step.kind === 'install') {
-    const gating = gatingCaveatOf((await catalogIn(adapter, options.cwd)).config);
+    // Only the config: a scan of a large library would hold set-up for a minute.
+    const roots = levelsOf(workspaceRootOf(options.cwd, folders.home), folders.home);
+    const gating = gatingCaveatOf(mergeLayers(readLayers(roots, folders, new ScanLog())));
     if (gating !== undefined) say(gating);
     if (!options.team)
       say(`To save the tokens of ${adapter.title}’s own skill listing, run this again with --listing off.`);
