@@ -58,7 +58,10 @@ export async function crowd(): Promise<void> {
           : [],
     );
   const config = readFileSync(place.path(CONFIG), 'utf8');
-  const finished = [...hooks].filter(([, { status }]) => status === 0).map(([prompt]) => prompt);
+  // With no resident, a hook that waits too long for a core gives no opinion. That is no finished turn.
+  const ended = [...hooks].filter(([, { status }]) => status === 0);
+  const finished = ended.filter(([, { stdout }]) => stdout.trim() !== '{}').map(([prompt]) => prompt);
+  console.log(`       ${ended.length - finished.length} of ${ended.length} hooks ran out of time`);
   const written = writers.flatMap(({ stdout }) => stdout.split('\n').filter(Boolean));
   const killed = (runs: Run[]): number => runs.filter(({ status }) => status === null).length;
   const failed = [...hooks.values(), ...writers].filter(({ status }) => status !== 0 && status !== null);
