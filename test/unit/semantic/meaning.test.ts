@@ -89,7 +89,6 @@ describe('meaning', () => {
       const gatherer = new Gatherer(open(), countAllTokens);
       for (const [text, expected] of [
         ['database lookups take too long, make them faster', ['sql-tuning']],
-        ["fix the linear model's matrix", []],
         [
           `write unit tests for this\n${'ERROR slow SQL query, missing index\n'.repeat(30_000)}`,
           ['unit-testing'],
@@ -109,6 +108,11 @@ describe('meaning', () => {
         const { skills, meaning } = decide(catalog, input);
         assert.deepEqual([meaning, skills.map(({ name }) => name)], ['used', expected], text.slice(0, 40));
       }
+
+      // A product's name as an ordinary word can still be assumed in chat. It must never be sure enough for a hook.
+      const request = { text: "fix the linear model's matrix", files: [] };
+      const input = await gatherer.gather(catalog, { request, loadsFrom: 80 }, { pins: [], kept: [] });
+      assert.deepEqual(decide(catalog, input).skills, []);
     });
   });
 });
