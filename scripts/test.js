@@ -17,7 +17,7 @@ const CHECKS = {
   lint: () => npmScript('lint'),
   types: () => npmScript('typecheck'),
   build: () => npmScript('package', VSIX),
-  unit: () => suite([MOCHA]),
+  unit: () => suite([MOCHA], { isHeldBack: isAsked('hosts') }),
   hosts: () => inRealHosts(mochaOn('test/hosts/*.test.ts')),
   editor: () => inCodeServer(mochaOn('test/editor/*.test.ts')),
   'extension-host': () => {
@@ -36,12 +36,14 @@ function mochaOn(files) {
 }
 
 /** Runs Node, shows its output and reads Mocha's totals from it. A crash counts as a failure. */
-async function suite(args) {
+async function suite(args, { isHeldBack = false } = {}) {
   const env = { CONTEXT_ROUTER_VSIX: VSIX, ...process.env };
   const child = spawn(process.execPath, args, { cwd: ROOT, env, stdio: ['ignore', 'pipe', 'inherit'] });
   let output = '';
-  child.stdout.on('data', (chunk) => (output += chunk)).pipe(process.stdout);
+  child.stdout.on('data', (chunk) => (output += chunk));
+  if (!isHeldBack) child.stdout.pipe(process.stdout);
   const [status] = await once(child, 'close');
+  if (isHeldBack) process.stdout.write(output);
   const total = (word) =>
     Number(new RegExp(`^ +(\\d+) ${word}`, 'm').exec(stripVTControlCharacters(output))?.[1] ?? 0);
   const passed = total('passing');
@@ -69,13 +71,18 @@ if (unknown) {
 }
 if (asked.some((name) => NEED_BUILD.includes(name))) asked.push('build');
 
+const isAsked = (name) => asked.length === 0 || asked.includes(name);
+
 installDependencies();
-const results = [];
+const started = [];
 for (const [name, check] of Object.entries(CHECKS)) {
-  if (asked.length > 0 && !asked.includes(name)) continue;
+  if (!isAsked(name)) continue;
   console.log(`\n== ${name}`);
-  results.push({ name, ...(await check()) });
+  started.push(Promise.resolve(check()).then((result) => ({ name, ...result })));
+  // The unit and host tests each use one core, so they run side by side.
+  if (name !== 'unit') await Promise.all(started);
 }
+const results = await Promise.all(started);
 
 const sum = (key) => results.reduce((total, result) => total + result[key], 0);
 const list = (label, chosen) =>

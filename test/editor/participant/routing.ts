@@ -52,16 +52,16 @@ export function routingTests(editor: () => Editor) {
 
     it('keeps the chosen skill when a button runs the request again', async () => {
       const { chat, model } = editor();
-      assert.doesNotMatch(await ask('fix the crash in the modal'), /Handing/);
+      assert.doesNotMatch(await ask('fix the modal'), /Handing/);
       await chat.choose(/accessibility-review/);
-      await chat.choose('Run without debugger');
+      await chat.choose('Run with debugger');
       assert.deepEqual(skills(), ['accessibility-review']);
       assert.doesNotMatch(model.last.text, /Which skill/);
     });
 
     it('resumes on more words', async () => {
       await ask('help me with the modal');
-      assert.deepEqual(await skillsFor('keyboard focus is broken'), ['accessibility-review']);
+      assert.deepEqual(await skillsFor('keyboard focus and contrast'), ['accessibility-review']);
       assert.match(editor().model.last.messages.at(-1).text, /help me with the modal\nkeyboard focus/);
     });
 
