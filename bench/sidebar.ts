@@ -41,7 +41,7 @@ const { length: conflicts } = catalog.derive(conflictMap);
 const store = new SessionStore(place.folders.state, [place.workspace]);
 const messages = (): string =>
   JSON.stringify([
-    registryMessage(catalog, { roots: [place.workspace], home: place.home }),
+    registryMessage(catalog, catalog.registry.diagnostics, { roots: [place.workspace], home: place.home }),
     activityMessage(statusOf(catalog, store), new Toolbox([]), 10),
   ]);
 

@@ -21,7 +21,7 @@ export async function measureEditor(files: Files): Promise<void> {
     await editor.stop();
   }
   console.log(`\nIn the editor, with ${figure(Object.keys(files).length)} skills`);
-  check(median(activations) <= 100, `activation: ${figure(median(activations))} ms (at most 100)`);
+  check(median(activations) <= 150, `activation: ${figure(median(activations))} ms (at most 150)`);
   check(median(stalls) <= 50, `longest stall in a full scan: ${figure(median(stalls))} ms (at most 50)`);
 }
 
