@@ -20,10 +20,19 @@ const TOKENIZER = 'gpt-tokenizer/encoding/cl100k_base';
 // CommonJS starts sooner than modules do. An `import()` still puts off running a module until it is needed.
 const commonJs = { ...forNode, format: 'cjs', supported: { 'dynamic-import': false } };
 const asCjs = { outExtension: { '.js': '.cjs' } };
+// One of secretlint's rules loads a megabyte of cryptography to read `.p12` files, which it is never given.
+const withoutKeyFileReader = {
+  name: 'without-key-file-reader',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\/index-/ }, ({ kind, importer }) =>
+      kind === 'dynamic-import' && importer.includes('secretlint') ? { external: true } : undefined,
+    ),
+};
 // Each of these is about as large as all the rest, and most runs count nothing and download nothing.
 const librariesApart = {
   alias: { [TOKENIZER]: './tokenizer.cjs', undici: './http.cjs' },
   external: ['./tokenizer.cjs', './http.cjs', 'vscode'],
+  plugins: [withoutKeyFileReader],
 };
 
 const bundles = [
