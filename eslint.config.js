@@ -23,7 +23,7 @@ const noParticipant = { regex: '/participant(/|$)', message: 'Nothing may depend
 const noEffects = [
   { regex: '^node:|/base/(files|paths|cacheFile|userFolders)$|/semantic/', message: 'Routing is pure.' },
   {
-    regex: '/registry/(?!names$)',
+    regex: '/registry/(?!names$|config/gating$)',
     allowTypeImports: true,
     message: 'Routing takes only types from the registry.',
   },

@@ -56,13 +56,13 @@ async function measure(host: RealHost) {
   const sentFor = async (prompt: string) => stringsIn((await host.turn(place, prompt))[0]);
   // Offline, the host's own part of a request is the same for every prompt. So it runs once for each set-up.
   const alone = tokensIn(await sentFor(SMALL_TALK));
-  await cli('setup', host.name, '--user');
+  await cli('setup', '--yes', host.name, '--user');
   await host.trust?.(place);
   // `route` waits for the index and the vectors, which a hook would not.
   await cli('route', SMALL_TALK);
   await additionTo(SMALL_TALK, host, place);
   const listingOn = tokensIn(await sentFor(SMALL_TALK));
-  await cli('setup', host.name, '--user', '--listing', 'off');
+  await cli('setup', '--yes', host.name, '--user', '--listing', 'off');
   const listingOff = tokensIn(await sentFor(SMALL_TALK));
 
   const turns = [];

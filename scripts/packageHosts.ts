@@ -2,7 +2,7 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { groupBy } from '../src/base/collections';
-import { formatOf } from '../src/hosts/setup/formats';
+import { printed } from '../src/hosts/setup/editing/settingsFile';
 import { PACKAGED_RUNTIME } from '../src/hosts/setup/portable';
 import { RUNTIME_FILES } from '../src/hosts/setup/runtime';
 import { ADAPTERS } from '../src/hosts/table';
@@ -19,7 +19,7 @@ for (const [name, adapters] of groupBy(ADAPTERS, (adapter) => adapter.package.na
   cpSync(join(ROOT, 'LICENSE'), join(folder, 'LICENSE'));
   for (const [file, content] of adapters.flatMap((adapter) => Object.entries(adapter.package.files))) {
     mkdirSync(dirname(join(folder, file)), { recursive: true });
-    writeFileSync(join(folder, file), `${formatOf(file).print(content)}\n`);
+    writeFileSync(join(folder, file), `${printed(file, content)}\n`);
   }
   console.log(`Packaged: ${folder}, for ${adapters.map(({ title }) => title).join(', ')}`);
 }

@@ -39,12 +39,12 @@ async function checkUnder(fault: string, cause: (place: Scratch) => void, place:
   };
   const isRefused = async (tool_name: string, tool_input = {}) =>
     /deny/.test(await hook('PreToolUse', { tool_name, tool_input }));
-  await mustRun(place.write(USERS_FILES), [CLI, 'setup', 'copilot']);
+  await mustRun(place.write(USERS_FILES), [CLI, 'setup', '--yes', 'copilot']);
   await hook('UserPromptSubmit', { prompt: 'review this' });
   check(await isRefused('mcp__github__list_issues'), `${fault}: beforehand, the gate is shut`);
   cause(place);
 
-  const setup = await runNode(place, [CLI, 'setup', 'claude', '--user']);
+  const setup = await runNode(place, [CLI, 'setup', '--yes', 'claude', '--user']);
   check(setup.status === 1 && !setup.stderr.includes('Done'), `${fault}: set-up fails, and says so`);
   const edit = editConfigFile(place.path('~/.context-router.yml'), [
     { kind: 'add', keys: ['exclude'], item: 'new' },

@@ -1,27 +1,36 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { randomUUID } from 'node:crypto';
 import {
+  appendFileSync,
   chmodSync,
   chownSync,
+  lstatSync,
   mkdirSync,
   readFileSync,
-  readlinkSync,
   renameSync,
   rmSync,
   statSync,
+  truncateSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { codeOf, isMissing, messageOf, quietly, Refusal } from './errors';
 import { LIMITS } from './limits';
-import { isInside, realPathOf, withLinksResolved } from './paths';
+import { isInside, withLinksResolved } from './paths';
 
 /** With these delays, about 20 seconds: long enough for a killed holder's lock to expire several times over. */
 const LOCK_ATTEMPTS = 100;
+const RENAME_PAUSES_MS = [10, 20, 40, 80, 160, 320];
+
+export const OWNER_ONLY = { file: 0o600, folder: 0o700 };
 
 export interface WriteOptions {
   /** For a new file. One that exists keeps its own. */
   mode?: number;
+  /** Only the user may read it, or enter any folder that is made for it. */
+  isPrivate?: boolean;
+  /** The last moment at which to call the write off, by throwing. */
+  beforeReplacing?: () => void;
   /** For what can be worked out again, and so need not wait for the disk. */
   isDisposable?: boolean;
 }
@@ -47,30 +56,65 @@ export function readTextIfPresent(path: string, maxBytes?: number): string | und
 }
 
 /**
- * The file is either replaced whole or left as it was, and then this throws. A link is written through.
+ * The file is either replaced whole or left as it was, and then this throws. Links of both kinds survive.
  * `write-file-atomic` and `atomically` both take a short write for a whole one, which cuts a file on a full disk.
  */
-export function writeAtomically(
-  path: string,
-  content: string | Buffer,
-  { mode, isDisposable = false }: WriteOptions = {},
-): void {
-  const target = realPathOf(path) ?? path;
+export function writeAtomically(path: string, content: string | Buffer, options: WriteOptions = {}): void {
+  const { isPrivate = false, isDisposable = false, beforeReplacing } = options;
+  const target = withLinksResolved(path);
   const draft = draftBeside(target);
   try {
-    mkdirSync(dirname(target), { recursive: true });
+    mkdirSync(dirname(target), { recursive: true, mode: isPrivate ? OWNER_ONLY.folder : undefined });
     const old = statSync(target, { throwIfNoEntry: false });
-    writeFileSync(draft, content, { flag: 'wx', mode: old?.mode ?? mode, flush: !isDisposable });
-    if (old) {
+    const mode = isPrivate ? OWNER_ONLY.file : (old?.mode ?? options.mode);
+    if (old?.isFile() && old.nlink > 1) {
+      beforeReplacing?.();
+      return overwrite(target, Buffer.from(content), old.size);
+    }
+    writeFileSync(draft, content, { flag: 'wx', mode, flush: !isDisposable });
+    if (old && mode !== undefined) {
       // Only root may give a file away, and only root needs to.
       quietly(() => chownSync(draft, old.uid, old.gid));
-      chmodSync(draft, old.mode);
+      chmodSync(draft, mode);
     }
-    renameSync(draft, target);
+    beforeReplacing?.();
+    renameWhenFree(draft, target);
   } catch (error) {
     quietly(() => rmSync(draft));
-    throw new Refusal(`${path} could not be written, and is as it was. ${messageOf(error)}`);
+    throw new Refusal(`${path} could not be written, and is as it was. ${messageOf(error)}`, {
+      cause: error,
+    });
   }
+}
+
+/** A rename would part a file from its hard links. The file grows first, so that a full disk changes nothing. */
+function overwrite(path: string, bytes: Buffer, oldSize: number): void {
+  try {
+    appendFileSync(path, Buffer.alloc(Math.max(0, bytes.length - oldSize), ' '));
+  } catch (error) {
+    truncateSync(path, oldSize);
+    throw error;
+  }
+  writeFileSync(path, bytes, { flag: 'r+', flush: true });
+  truncateSync(path, bytes.length);
+}
+
+/** On Windows a virus scanner or an indexer may hold either file for a moment. */
+export function renameWhenFree(from: string, to: string): void {
+  for (const pauseMs of RENAME_PAUSES_MS) {
+    try {
+      return renameSync(from, to);
+    } catch (error) {
+      if (!['EPERM', 'EBUSY', 'EACCES'].includes(codeOf(error) ?? '')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs);
+    }
+  }
+  renameSync(from, to);
+}
+
+export function isLinked(path: string): boolean {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats !== undefined && (stats.isSymbolicLink() || stats.nlink > 1);
 }
 
 /** Where to prepare a file or folder, so that one rename puts it in place. */
@@ -80,9 +124,7 @@ export function draftBeside(path: string): string {
 
 /** Keeps a repository from steering a write, by a link, to a file of the user's elsewhere. */
 export function requireInside(root: string, path: string): void {
-  // A link may lead to a file that does not exist yet.
-  const linked = quietly(() => resolve(withLinksResolved(dirname(path)), readlinkSync(path)));
-  const target = withLinksResolved(linked ?? path);
+  const target = withLinksResolved(path);
   if (!isInside(withLinksResolved(root), target))
     throw new Refusal(`${path} leads out of the workspace, to ${target}. The router does not write there.`);
 }
@@ -93,7 +135,7 @@ export async function withLock<T>(path: string, work: () => T, attempts = LOCK_A
     import('proper-lockfile'),
     import('p-retry'),
   ]);
-  mkdirSync(dirname(path), { recursive: true });
+  mkdirSync(dirname(path), { recursive: true, mode: OWNER_ONLY.folder });
   const release = await retry(() => lockfile.lock(path, { realpath: false, stale: 5_000 }), {
     retries: attempts - 1,
     minTimeout: 10,

@@ -2,15 +2,14 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { quietly } from './errors';
 import { readText } from './files';
-import { realPathOf, selfAndAncestors } from './paths';
+import { isSamePath, realPathOf, selfAndAncestors } from './paths';
 
 /** From `start` upwards, short of the home folder and of the file system's root. */
 export function foldersUpFrom(start: string, home: string): string[] {
-  const homes = [home, realPathOf(home)];
   const folders = selfAndAncestors(start);
   return folders.slice(
     0,
-    folders.findIndex((folder) => homes.includes(folder)),
+    folders.findIndex((folder) => isSamePath(folder, home)),
   );
 }
 

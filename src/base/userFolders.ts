@@ -23,6 +23,9 @@ export interface UserFolders {
   /** The file of an administrator's settings for Gemini CLI. */
   geminiManaged: string;
   opencode: string;
+  /** The config folder that OpenCode's environment adds, and the names of other hosts' folders that it rules out. */
+  opencodeExtra: string[];
+  opencodeIgnores: string[];
   /** The folders of VS Code's own settings, for its stable and Insiders builds. */
   editors: string[];
 }
@@ -37,8 +40,8 @@ const MANAGED_GEMINI_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'C:\\ProgramData\\gemini-cli',
 };
 
-/** Where set-up records what it has put into other programs' settings. */
-export function receiptsPathIn(dataFolder: string): string {
+/** Where set-up notes the places that it has changed. */
+export function setupRecordPathIn(dataFolder: string): string {
   return join(dataFolder, 'setup.json');
 }
 
@@ -46,6 +49,7 @@ export function userFolders(): UserFolders {
   const home = homedir();
   const own = envPaths('context-router', { suffix: '' });
   const named = (variable: string, usual: string): string => resolve(process.env[variable] || usual);
+  const isOn = (variable: string): boolean => /^(1|true)$/i.test(process.env[variable] ?? '');
   const claude = named('CLAUDE_CONFIG_DIR', join(home, '.claude'));
   const applications =
     process.platform === 'darwin'
@@ -70,6 +74,12 @@ export function userFolders(): UserFolders {
       join(MANAGED_GEMINI_FOLDERS[process.platform] ?? '/etc/gemini-cli', 'settings.json'),
     ),
     opencode: join(named('XDG_CONFIG_HOME', join(home, '.config')), 'opencode'),
+    opencodeExtra: process.env.OPENCODE_CONFIG_DIR ? [resolve(process.env.OPENCODE_CONFIG_DIR)] : [],
+    opencodeIgnores: isOn('OPENCODE_DISABLE_EXTERNAL_SKILLS')
+      ? ['.claude', '.agents']
+      : ['.claude'].filter(
+          () => isOn('OPENCODE_DISABLE_CLAUDE_CODE') || isOn('OPENCODE_DISABLE_CLAUDE_CODE_SKILLS'),
+        ),
     editors: ['Code', 'Code - Insiders'].map((name) => join(applications, name, 'User')),
   };
 }

@@ -1,5 +1,5 @@
 import { messageOf } from '../base/errors';
-import { askOrStart, originOf, type ResidentReply } from '../resident/client';
+import { askOrStart, isSwitchedOff, originOf, type ResidentReply } from '../resident/client';
 import type { HookJob, Origin, Output } from '../resident/protocol';
 import { printAndExit, readInput } from './hookStreams';
 
@@ -40,7 +40,7 @@ export async function runHook(args: string[], runtime: string, loadFallback: () 
       event: (await readInput()).toString('base64'),
       isRepeat: false,
     };
-    if (process.env[HOOKS_SWITCH] === 'off') return answer({ text: NO_OPINION, messages: [] });
+    if (isSwitchedOff(HOOKS_SWITCH)) return answer({ text: NO_OPINION, messages: [] });
     const outcome = await askOrStart(origin, job, () => (job.isRepeat = true));
     answer(outcome.kind === 'done' ? outcome.output : await loadFallback().finishHook(job, origin, outcome));
   } catch (error) {

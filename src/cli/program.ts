@@ -5,6 +5,7 @@ import { adapterNamed, ADAPTERS, HOST_NAMES } from '../hosts/table';
 import type { EvalOptions } from './commands/eval';
 import type { RouteOptions } from './commands/route';
 import type { SetupOptions } from './commands/setup';
+import type { UninstallOptions } from './commands/uninstall';
 import { say } from './terminal';
 import { addUsageCommands } from './usageCommands';
 import type { CommonOptions } from './workspace';
@@ -83,6 +84,16 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
       await (
         await import('./commands/setup')
       ).setup(adapterNamed(host), command.optsWithGlobals<SetupOptions>());
+    });
+
+  program
+    .command('uninstall')
+    .description('undo every set-up, and stop the resident router')
+    .option('--data', 'also delete the history, the caches and the embedding model')
+    .option('--dry-run', 'only show the changes')
+    .option('-y, --yes', 'do not ask first')
+    .action(async (_options, command: Command) => {
+      await (await import('./commands/uninstall')).uninstall(command.optsWithGlobals<UninstallOptions>());
     });
 
   program

@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { uniq } from 'es-toolkit';
+import { resolveTyped, withForwardSlashes, withLinksResolved } from '../base/paths';
 import { mainCheckoutOf } from '../base/repository';
 import type { Adapter } from '../hosts/adapter';
 import type { PromptEvent } from '../hosts/hooks/events';
 import type { Ledger } from '../hosts/hooks/ledger';
 import { onPrompt } from '../hosts/hooks/onPrompt';
 import { filesNamedIn } from '../hosts/hooks/promptText';
+import { noteWorkspace } from '../hosts/setup/targets';
 import { projectFolderOf } from '../hosts/table';
 import { type Engines, NotReady } from '../resident/engine';
 import type { Origin } from '../resident/protocol';
@@ -34,21 +36,33 @@ export async function promptHook(event: PromptEvent, setting: HookSetting): Prom
       ? projectAround(project, folders.home)
       : setting.cwd && resolve(origin.cwd, setting.cwd);
   if (setting.isOnlyWhereSetUp && !isSetUp(cwd, setting)) return {};
+  const open = (event.files ?? []).map((file) =>
+    withLinksResolved(resolveTyped(file, current, folders.home)),
+  );
   const files = [
+    ...open,
     ...filesNamedIn(event.text, uniq([cwd, current]), folders.home),
     ...(ledger.read().reached ?? []),
   ];
   const roots = levelsOf(workspaceRootOf(cwd, folders.home), folders.home);
   const journalFolder = journalFolderIn(sessionFolderOf(folders.state, roots));
-  return engines.use({ roots, folders, caller: { host: adapter.name, files }, deadline }, async (engine) => {
-    try {
-      return event.answer(await onPrompt(event, { ...engine, adapter, ledger, journalFolder }));
-    } catch (error) {
-      if (error instanceof NotReady)
-        return event.answer({ context: '', summary: '', notices: [error.message] });
-      throw error;
-    }
-  });
+  const root = withLinksResolved(roots[0]!);
+  const inWorkspace = open.map((file) => withForwardSlashes(relative(root, file)));
+  if (!ledger.read().lastTurn) await noteWorkspace({ adapter, root, folders }).catch(() => {});
+  return engines.use(
+    { roots, folders, caller: { host: adapter.name, files, agent: event.agent }, deadline },
+    async (engine) => {
+      try {
+        return event.answer(
+          await onPrompt(event, { ...engine, adapter, ledger, journalFolder, files: inWorkspace }),
+        );
+      } catch (error) {
+        if (error instanceof NotReady)
+          return event.answer({ context: '', summary: '', notices: [error.message] });
+        throw error;
+      }
+    },
+  );
 }
 
 function isSetUp(cwd: string, { adapter, origin: { folders } }: HookSetting): boolean {

@@ -1,3 +1,4 @@
+import { Refusal } from '../base/errors';
 import { oneLine } from '../base/wording';
 
 /** A message for the user. Standard output is kept for data. */
@@ -27,9 +28,19 @@ export function progressOf(what: string): (done: number, total: number) => void 
   };
 }
 
-/** With no terminal there is nobody to ask, and `unasked` is the answer. */
-export async function isConfirmed(question: string, unasked: boolean): Promise<boolean> {
-  if (!process.stdin.isTTY) return unasked;
+/** Goes ahead only on `--yes` or a yes in the terminal. With neither to be had, it refuses. */
+export async function mayGoAhead(yes: boolean | undefined): Promise<boolean> {
+  if (yes) return true;
+  if (!process.stdin.isTTY)
+    throw new Refusal('Nothing was changed, since there is no terminal to ask in. To go ahead, add --yes.');
+  const isAgreed = await isConfirmed('Go ahead?');
+  if (!isAgreed) say('Nothing was changed.');
+  return isAgreed;
+}
+
+/** With no terminal there is nobody to say yes. */
+export async function isConfirmed(question: string): Promise<boolean> {
+  if (!process.stdin.isTTY) return false;
   const { createInterface } = await import('node:readline');
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await new Promise<string>((resolve) => {

@@ -19,6 +19,7 @@ export function addUsageCommands(withData: (usage: string, description: string) 
     'show what the router would have done with your past Claude Code and Codex prompts',
   )
     .option('--export <file>', 'write the prompts that invoked a skill, in the format of eval')
+    .option('--force', 'let --export replace a file')
     .option('--learn', 'offer those that it would have missed as examples')
     .option('-y, --yes', 'accept every offer')
     .action(async (paths: string[], _options, command: Command) => {

@@ -7,6 +7,7 @@ import { type ConfigEdit, editConfigFile } from '../registry/config/edit';
 import { configPathIn } from '../registry/config/layers';
 import type { Entry } from '../registry/types';
 import type { Catalog } from '../routing/catalog';
+import { maskSecrets } from '../text/secrets';
 
 /** The config files that the user's actions may change. */
 export interface Configs {
@@ -95,7 +96,8 @@ export async function revokeTool(configs: Configs, skill: Entry, pattern: string
 }
 
 /** An agent gets its trigger in a route, which is named after it. */
-export async function addTrigger(configs: Configs, entry: Entry, trigger: string): Promise<void> {
+export async function addTrigger(configs: Configs, entry: Entry, typed: string): Promise<void> {
+  const trigger = maskSecrets(typed);
   const path = configPathFor(configs, entry);
   if (entry.kind !== 'agent') {
     await applyChanges(configs, [

@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import { clipped, listed, oneLine, quoted } from '../base/wording';
+import { listed, oneLine, quoted } from '../base/wording';
 import type { ListEdit } from '../registry/config/edit';
 import { configPathIn } from '../registry/config/layers';
 import type { Entry } from '../registry/types';
@@ -8,13 +8,13 @@ import type { Decision } from '../routing/decision';
 import { isSameRequest } from '../routing/ranking/examples';
 import { routedSkillsOf, threadOf } from '../session/history';
 import { exampleFrom, type TurnRecord } from '../session/records';
+import { maskSecrets } from '../text/secrets';
 import { phraseOf, wordsOf } from '../text/words';
 import { type Change, configPathFor, type Configs, everywhere, writeChanges } from './configChanges';
 import type { Router } from './router';
 
 /** The name under which a counter-example holds for every skill. */
 const EVERY_SKILL = '*';
-const REQUEST_SHOWN = 60;
 
 /** What the user said about a request. */
 export interface Lesson {
@@ -50,7 +50,7 @@ export function unwantedIn({ decision }: TurnRecord, wanted: readonly string[]):
 
 /** Why a text would teach nothing, if so. */
 export function faultOf(request: string): string | undefined {
-  return phraseOf(request).length === 0 ? 'Type at least one word.' : undefined;
+  return phraseOf(storedFormOf(request)).length === 0 ? 'Type at least one word.' : undefined;
 }
 
 /** Writes lessons into the config. Returns the changes that would take them out again. */
@@ -78,7 +78,7 @@ function changesFor(
   catalog: Catalog,
   { request, wanted, unwanted }: Lesson,
 ): Change<ListEdit>[] {
-  const item = oneLine(request);
+  const item = storedFormOf(request);
   const skillsNamed = (names: readonly string[]): Entry[] =>
     names.flatMap((name) => catalog.skill(name) ?? []);
   const added = (path: string, skill: string, list: string): Change<ListEdit> => ({
@@ -108,6 +108,10 @@ function changesFor(
   ];
 }
 
+function storedFormOf(request: string): string {
+  return oneLine(maskSecrets(request));
+}
+
 /** The skills that a request's own wording loaded. */
 function claimantsIn({ skills }: Decision): string[] {
   const worded = skills.filter(({ cause }) => !['pinned', 'always-on', 'kept', 'agent'].includes(cause));
@@ -115,7 +119,7 @@ function claimantsIn({ skills }: Decision): string[] {
 }
 
 function summaryOf({ request, wanted, unwanted }: Lesson): string {
-  const shown = quoted(clipped(oneLine(request), REQUEST_SHOWN));
+  const shown = quoted(storedFormOf(request));
   if (wanted.length === 0) return `${shown} now loads no skill.`;
   const against = unwanted.length > 0 ? `, and a counter-example of ${listed(unwanted)}` : '';
   return `${shown} is now an example of ${listed(wanted)}${against}.`;

@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { stringify } from 'yaml';
 import { messageOf, Refusal } from '../base/errors';
-import { draftBeside, writeAtomically } from '../base/files';
+import { draftBeside, renameWhenFree, writeAtomically } from '../base/files';
 import { configPathIn } from '../registry/config/layers';
 import { isValidName, NAME_RULE } from '../registry/entries/authoring';
 
@@ -63,7 +63,7 @@ function createFolder(folder: string, files: readonly NewFile[]): void {
   const draft = draftBeside(folder);
   try {
     for (const [name, content] of files) writeAtomically(join(draft, name), content);
-    renameSync(draft, folder);
+    renameWhenFree(draft, folder);
   } catch (error) {
     rmSync(draft, { recursive: true, force: true });
     throw new Refusal(`${folder} was not created. ${messageOf(error)}`);

@@ -22,6 +22,7 @@ import {
 } from '../session/conversation';
 import { startOf, type TurnRecord } from '../session/records';
 import type { SessionStore } from '../session/store';
+import { maskSecrets } from '../text/secrets';
 import type { Gatherer, Query } from './gather';
 
 const MOST_EVENTS = 50;
@@ -183,7 +184,8 @@ export class Turn {
   }
 
   note(event: string): void {
-    if (this.events.length < MOST_EVENTS) this.events.push(clipped(oneLine(event), LONGEST_EVENT));
+    if (this.events.length < MOST_EVENTS)
+      this.events.push(clipped(oneLine(maskSecrets(event)), LONGEST_EVENT));
   }
 
   /** Releases what does not outlive the turn and journals it. A failure to store becomes a notice. */

@@ -2,11 +2,11 @@ import type { UserFolders } from '../base/userFolders';
 import type { Entry } from '../registry/types';
 import type { TurnRecord } from '../session/records';
 import type { HookEvent } from './hooks/events';
-import type { Patch } from './setup/jsonEdits';
+import type { Settings } from '../registry/hostRules/setupRecord';
 import type { TranscriptFormat } from './transcripts/format';
 
 /** By the path of a settings file. */
-export type Patches = Record<string, Patch>;
+export type SettingsByPath = Record<string, Settings>;
 
 /** The host's variables. The resident's own are those of whichever host started it. */
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -30,6 +30,8 @@ export interface Adapter {
   projectOfCall?: (meta: unknown) => string | undefined;
   /** Its tool for running a skill, if that applies more than the skill's text. */
   skillTool?: string;
+  /** Whether its tool for reading files refuses any outside the workspace. */
+  readsOnlyWorkspace?: boolean;
   /** Where it cuts its own listing of skills, as measured with 505 of them. */
   mostListingTokens?: number;
   /** How `replay` reads its past conversations. */
@@ -39,17 +41,19 @@ export interface Adapter {
 
   hooksPath: (place: Place) => string;
   /** The settings that make it run the router. */
-  routingSettings: (place: Place) => Patches;
-  /** The entries of earlier versions that differ, so that set-up knows them without its record. */
-  formerSettings?: (place: Place) => Patches;
+  routingSettings: (place: Place) => SettingsByPath;
   /** The same for a repository to commit. They name no path, and do nothing where the router is not installed. */
-  teamSettings: (root: string) => Patches;
+  teamSettings: (place: Required<Place>) => SettingsByPath;
+  /** Where else the `wanted` settings may stand, since set-up chooses by what files there are. */
+  otherPlacesFor?: (place: Place, wanted: SettingsByPath) => SettingsByPath;
   /** Its part of a package that it installs by itself, by paths inside that. Several hosts may share one. */
-  package: { name: string; files: Patches };
-  /** What the user must still do after set-up. */
-  installCaveat?: (place: Place) => string;
+  package: { name: string; files: SettingsByPath };
+  /** What the user must still do before it runs the hooks in these files, if anything. */
+  pendingStep?: (place: Place, hookFiles: readonly string[]) => string | undefined;
+  /** What the user must know of a change that set-up has made to a file. */
+  noteOn?: (change: { path: string; before?: string; after?: string }) => string | undefined;
   /** The settings that stop it from listing these skills and commands on every request. The router still finds them. */
-  listingSettings: (place: Place, skills: readonly Entry[]) => Patches;
+  listingSettings: (place: Place, skills: readonly Entry[]) => { path: string; settings: Settings };
   listingCaveat?: (place: Place) => string;
   /** The plugin that VS Code must be told of. */
   editorPlugin?: (folders: UserFolders) => string;

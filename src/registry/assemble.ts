@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { groupBy } from '../base/collections';
 import { isGlob, nameMatcher } from '../base/globs';
+import { isInside } from '../base/paths';
 import { quoted } from '../base/wording';
 import { type DocumentTerms, NO_TERMS } from '../text/termIndex';
 import { type ConfigLayer, mergeLayers, mergeOver } from './config/layers';
@@ -34,6 +35,7 @@ export interface Assembly {
 }
 
 interface Rules {
+  roots: readonly string[];
   layers: readonly ConfigLayer[];
   config: Config;
   switches: readonly HostSwitch[];
@@ -44,7 +46,7 @@ interface Rules {
 /** Turns parsed files, in order of precedence, into entries: leaves out, settles name clashes, applies the config. */
 export function assemble(
   read: readonly ReadEntry[],
-  { layers, config, switches, caller, written }: Rules,
+  { roots, layers, config, switches, caller, written }: Rules,
   log: ScanLog,
 ): Assembly {
   const isExcluded = matcherOf(config.exclude);
@@ -68,7 +70,9 @@ export function assemble(
     }
     entry.manualOnly ||= binding.length > 0;
     const isUsersFile =
-      file.scope !== 'workspace' || file.sightings.some(({ location }) => location.scope !== 'workspace');
+      file.scope !== 'workspace' ||
+      !roots.some((root) => isInside(root, file.realPath)) ||
+      file.sightings.some(({ location }) => location.scope !== 'workspace');
     keepManual(
       entry,
       formerNamesOf(file),

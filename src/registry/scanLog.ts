@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type * as z from 'zod';
 import { isRecord } from '../base/collections';
@@ -42,6 +43,16 @@ export class ScanLog {
     this.consulted.add(path);
     this.observer?.sawEntry(path, realPath);
     return path;
+  }
+
+  /** For a folder in a skill, where another skill may appear. */
+  consultEntryFolder({ path, realPath }: { path: string; realPath: string }): void {
+    this.observer?.sawEntry(join(path, 'SKILL.md'), join(realPath, 'SKILL.md'));
+  }
+
+  /** For a path whose changes mostly make no difference. `isSame` is asked after each. */
+  consultFor(path: string, isSame: () => boolean): void {
+    this.observer?.sawExtract(path, isSame);
   }
 
   /** The files in play differ from prompt to prompt, but the answers that depend on them seldom do. */

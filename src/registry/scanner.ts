@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { uniq, uniqBy } from 'es-toolkit';
 import { compareText } from '../base/collections';
-import { digestOf, realPathOf } from '../base/paths';
+import { digestOf, isSamePath, realPathOf } from '../base/paths';
 import type { UserFolders } from '../base/userFolders';
 import { buildIndex } from '../text/termIndex';
 import { assemble, type ReadEntry } from './assemble';
@@ -15,7 +15,7 @@ import { scanWrittenExamples } from './entries/writtenExamples';
 import type { Caller } from './hostRules/rules';
 import { ScanLog, type ScanObserver } from './scanLog';
 import { readStack } from './stack';
-import type { ProjectDoc, Registry } from './types';
+import type { Entry, ProjectDoc, Registry } from './types';
 
 export interface ScanOptions {
   roots: string[];
@@ -41,7 +41,7 @@ export class Scanner {
     const { home } = options.folders;
     const realRoots = options.trusted ? options.roots.flatMap((root) => realPathOf(root) ?? []) : [];
     // The home folder may be open as a workspace. What it holds is still personal.
-    this.roots = uniq(realRoots.map((root) => (root === realPathOf(home) ? home : root)));
+    this.roots = uniq(realRoots.map((root) => (isSamePath(root, home) ? home : root)));
     // The editor knows of more sources than the command line; with one cache each would evict the other's.
     const key = digestOf(JSON.stringify([this.roots, options.editor !== undefined]));
     this.cache = new EntryCache(join(options.folders.cache, 'index', key));
@@ -70,12 +70,19 @@ export class Scanner {
 
     const { indexed, excluded, switchedOff } = assemble(
       await this.readEntries(found, log, onProgress),
-      { layers, config, switches: found.switches, caller, written: scanWrittenExamples(folders.data, log) },
+      {
+        roots: this.roots,
+        layers,
+        config,
+        switches: found.switches,
+        caller,
+        written: scanWrittenExamples(folders.data, log),
+      },
       log,
     );
     indexed.sort((a, b) => compareText(a.entry.name, b.entry.name));
     const entries = indexed.map(({ entry }) => entry);
-    const docs = await this.readDocs(found, log);
+    const docs = await this.readDocs(found, entries, log);
     this.cache.save();
     checkReferences(layers, { ...found, entries, excluded }, log);
     checkIdleKeys(layers, log);
@@ -113,9 +120,15 @@ export class Scanner {
     return read;
   }
 
-  private async readDocs(found: Discovery, log: ScanLog): Promise<ProjectDoc[]> {
+  private async readDocs(found: Discovery, entries: readonly Entry[], log: ScanLog): Promise<ProjectDoc[]> {
     const docs: ProjectDoc[] = [];
-    for (const { name, realPath: path } of uniqBy(found.docs, (doc) => doc.name)) {
+    for (const { name, realPath: path, isFromOutside } of uniqBy(found.docs, (doc) => doc.name)) {
+      if (isFromOutside && !entries.some((entry) => entry.path === path && !entry.manualOnly)) {
+        const message =
+          'A route of this workspace names this file, but it is no skill that routing may load, so it is not read.';
+        log.report(path, { severity: 'error', message });
+        continue;
+      }
       const { facts, findings } = await this.cache.read(path, 'command');
       if (facts) docs.push({ name, path, tokens: facts.tokens });
       else log.report(path, ...findings);

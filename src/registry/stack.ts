@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { uniq } from 'es-toolkit';
+import { isEqual, uniq } from 'es-toolkit';
 import { groupBy } from '../base/collections';
 import { quietly } from '../base/errors';
 import { readText } from '../base/files';
@@ -8,7 +8,7 @@ import { technologiesOfFile, technologiesOfPackage, withFoundations } from '../l
 import { wordList } from '../text/wordLists';
 import { wordsOf } from '../text/words';
 import { dependencyReaderFor } from './manifests';
-import type { ScanLog } from './scanLog';
+import { ScanLog } from './scanLog';
 import type { Stack } from './types';
 
 /** Every hook reads the stack, and the top of a tree is a fair sample of it. */
@@ -26,11 +26,22 @@ export interface ProjectFile {
 }
 
 export function readStack(roots: readonly string[], log: ScanLog): Stack {
-  return stackOf(filesUnder(roots, log));
+  const { folders, files } = filesUnder(roots, log);
+  const stack = stackOf(files);
+  // Work on a project adds files all the time, and few of them change its stack or its manifests.
+  const isSame = (): boolean => {
+    const now = filesUnder(roots, new ScanLog());
+    return isEqual(
+      [stackOf(now.files), now.folders, manifestsIn(now.files).length],
+      [stack, folders, manifestsIn(files).length],
+    );
+  };
+  for (const folder of folders) log.consultFor(folder, isSame);
+  return stack;
 }
 
 export function stackOf(files: readonly ProjectFile[]): Stack {
-  const manifests = files.filter(({ name }) => dependencyReaderFor(name)).slice(0, MOST.manifests);
+  const manifests = manifestsIn(files);
   const packages = uniq(
     manifests.flatMap(({ name, read }) => quietly(() => dependencyReaderFor(name)!(read())) ?? []),
   );
@@ -53,8 +64,12 @@ export function stackOf(files: readonly ProjectFile[]): Stack {
   };
 }
 
+function manifestsIn(files: readonly ProjectFile[]): ProjectFile[] {
+  return files.filter(({ name }) => dependencyReaderFor(name)).slice(0, MOST.manifests);
+}
+
 /** Level by level, without following links. */
-function filesUnder(roots: readonly string[], log: ScanLog): ProjectFile[] {
+function filesUnder(roots: readonly string[], log: ScanLog): { folders: string[]; files: ProjectFile[] } {
   const folders = [...roots];
   const files: ProjectFile[] = [];
   for (const folder of folders) {
@@ -73,5 +88,5 @@ function filesUnder(roots: readonly string[], log: ScanLog): ProjectFile[] {
       if (isOwn && folders.length < MOST.folders) folders.push(join(folder, name));
     }
   }
-  return files;
+  return { folders, files };
 }

@@ -2,8 +2,9 @@ import { type FSWatcher, watch } from 'chokidar';
 import type { Stats } from 'node:fs';
 import { basename, dirname, normalize } from 'node:path';
 import { uniq } from 'es-toolkit';
-import { nearestExisting, selfAndAncestors, withLinksResolved } from '../base/paths';
+import { nearestExisting, outermost, selfAndAncestors, withLinksResolved } from '../base/paths';
 import { SKIPPED_FOLDERS } from './discovery/walk';
+import { dependencyReaderFor } from './manifests';
 import type { Registry } from './types';
 
 /** A branch switch changes many files at once; they are gathered into one scan. */
@@ -65,13 +66,9 @@ export function relevanceTo(paths: readonly string[]): (path: string, stats?: St
   const targets = new Set(paths);
   const onTheWay = new Set(paths.flatMap(selfAndAncestors));
   return (path, stats) => {
-    if (onTheWay.has(path)) return true;
+    if (onTheWay.has(path) || (onTheWay.has(dirname(path)) && dependencyReaderFor(basename(path))))
+      return true;
     if (SKIPPED_FOLDERS.has(basename(path)) || (stats?.isFile() && !/\.(md|toml)$/i.test(path))) return false;
     return targets.has(dirname(path));
   };
-}
-
-function outermost(folders: readonly string[]): string[] {
-  const all = new Set(folders);
-  return [...all].filter((folder) => selfAndAncestors(folder).findLast((outer) => all.has(outer)) === folder);
 }

@@ -6,7 +6,7 @@ import type { Entry } from '../registry/types';
 import type { Catalog } from '../routing/catalog';
 import { conflictBetween } from '../routing/loading/conflicts/between';
 import { conflictMap } from '../routing/loading/conflicts/map';
-import { gatingModeOf } from '../routing/loading/gating/gate';
+import { gatingModeOf } from '../registry/config/gating';
 import { ToolResolver } from '../routing/loading/gating/resolver';
 import type { Toolbox } from '../routing/toolbox';
 import type { Status } from '../session/status';

@@ -19,8 +19,12 @@ export type ResidentReply =
   /** It has not answered by the deadline. */
   | { kind: 'silent' };
 
+export function isSwitchedOff(variable: string): boolean {
+  return /^\s*(off|false|no|0)\s*$/i.test(process.env[variable] ?? '');
+}
+
 export function isResidentWanted(): boolean {
-  return !/^\s*(off|false|no|0)\s*$/i.test(process.env.CONTEXT_ROUTER_RESIDENT ?? '');
+  return !isSwitchedOff('CONTEXT_ROUTER_RESIDENT');
 }
 
 /** This process, for a job that starts at `startedAt`. */

@@ -87,7 +87,7 @@ export class EnginePool implements Engines {
     const host = caller?.host;
     return getOrCreate(
       this.held,
-      JSON.stringify([roots.map(realPathOf), folders, host, !caller?.files]),
+      JSON.stringify([roots.map(realPathOf), folders, host, caller?.agent, !caller?.files]),
       () => {
         const meaning = getOrCreate(
           this.meanings,

@@ -7,11 +7,9 @@ import type { Progress } from './liveCatalog';
 
 /** As many passages as take about a second. A job waits for so few, as after an edit, and not for more. */
 const FEW_PASSAGES = 40;
-const POLL_MS = 50;
 
 /** One model, which every workspace shares. It works out vectors in the background. */
 export class WarmMeaning {
-  progress?: Progress;
   private readonly meaning: Meaning;
 
   constructor({ model, cache }: UserFolders, runtimeFolder: string) {
@@ -20,13 +18,16 @@ export class WarmMeaning {
       cacheFolder: cache,
       runtimeFolder,
       patience: 'background',
-      onProgress: (done, total) => (this.progress = { done, total }),
     });
+  }
+
+  get progress(): Progress | undefined {
+    return this.meaning.progressOn();
   }
 
   prepareFor(catalog: Catalog): void {
     const entries = catalog.derive(passagesOfEntries);
-    void this.prepare({ entries, tools: [] });
+    void this.meaning.prepare({ entries, tools: [] });
   }
 
   /** For a job that can wait until the deadline. */
@@ -48,16 +49,7 @@ export class WarmMeaning {
   }
 
   private async isSoonReady(documents: Documents, deadline: number): Promise<boolean> {
-    const isFarOff = (): boolean =>
-      this.progress !== undefined && this.progress.total - this.progress.done > FEW_PASSAGES;
-    if (isFarOff()) return false;
-    const ready = this.prepare(documents);
-    while (Date.now() < deadline && !isFarOff())
-      if (await endsBy(Math.min(deadline, Date.now() + POLL_MS), ready)) return true;
-    return false;
-  }
-
-  private prepare(documents: Documents): Promise<void> {
-    return this.meaning.prepare(documents).finally(() => (this.progress = undefined));
+    const { done = 0, total = 0 } = this.meaning.progressOn(documents) ?? {};
+    return total - done <= FEW_PASSAGES && endsBy(deadline, this.meaning.prepare(documents));
   }
 }

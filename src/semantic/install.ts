@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { sumBy } from 'es-toolkit';
 import { messageOf, Refusal } from '../base/errors';
 import { writeAtomically } from '../base/files';
@@ -7,6 +8,8 @@ import { isInstalled, isIntact, MODEL, MODEL_FILES, type ModelFile, modelStamp }
 export const MODEL_BYTES = sumBy(MODEL_FILES, ({ bytes }) => bytes);
 
 const TOO_MANY_REQUESTS = 429;
+/** The hub counts requests over five minutes. */
+const LONGEST_WAIT_SECONDS = 300;
 const RETRIES = 2;
 const FIRST_PAUSE_MS = 250;
 
@@ -58,8 +61,9 @@ async function download(
   ]);
   const dispatcher = new EnvHttpProxyAgent();
   const attempt = async (): Promise<Buffer> => {
-    const { ok, status, body } = await fetch(url, { signal, dispatcher });
+    const { ok, status, headers, body } = await fetch(url, { signal, dispatcher });
     if (ok && body) return verified(body, file, onProgress);
+    if (status === TOO_MANY_REQUESTS) await pause(secondsToWait(headers) * 1000, undefined, { signal });
     const failure = new Error(`the server answered ${status}`);
     throw status >= 500 || status === TOO_MANY_REQUESTS ? failure : new AbortError(failure);
   };
@@ -68,6 +72,12 @@ async function download(
   } finally {
     await dispatcher.destroy();
   }
+}
+
+/** The hub says when its limit ends in `RateLimit`, and a proxy may use `Retry-After`. */
+function secondsToWait(headers: Pick<Headers, 'get'>): number {
+  const seconds = /\bt=(\d+)/.exec(headers.get('ratelimit') ?? '')?.[1] ?? headers.get('retry-after');
+  return Math.min(Number(seconds) || 0, LONGEST_WAIT_SECONDS);
 }
 
 async function verified(

@@ -1,4 +1,5 @@
-import { uniq } from 'es-toolkit';
+import { sumBy, uniq } from 'es-toolkit';
+import { getOrCreate } from '../base/collections';
 import { MODEL, modelStamp } from './model';
 import { type EmbedderFolders, EmbedderThread } from './thread';
 import { VectorCache } from './vectorCache';
@@ -22,6 +23,12 @@ export interface Comparison {
   similarities?: Record<keyof Documents, Float32Array>;
 }
 
+/** In passages. */
+interface Progress {
+  done: number;
+  total: number;
+}
+
 /** One installation of the model. A reinstall starts a new one, and so ends a failure. */
 interface Run {
   stamp: string;
@@ -38,8 +45,7 @@ export class Meaning {
   private readonly cache: VectorCache;
   private readonly vectors = new WeakMap<DocumentList, Float32Array[][]>();
   private run?: Run;
-  private work: Promise<void> = Promise.resolve();
-  private jobs = 0;
+  private readonly builds = new Map<DocumentList, { progress: Progress; ended: Promise<void> }>();
   private isClosed = false;
 
   constructor(private readonly options: MeaningOptions) {
@@ -51,11 +57,9 @@ export class Meaning {
     const run = this.currentRun();
     if (!run) return { state: 'not-installed' };
     const isReady = (): boolean => this.vectors.has(documents.entries) && this.vectors.has(documents.tools);
-    if (patience === 'cached-only') this.findMissing(documents);
-    else if (!run.isWarm || !isReady()) {
-      if (patience === 'wait') await this.prepare(documents);
-      else if (this.jobs === 0) void this.prepare(documents);
-    }
+    if (patience === 'cached-only') this.findMissing([documents.entries, documents.tools]);
+    else if (patience === 'wait') await this.prepare(documents);
+    else void this.prepare(documents);
     if (run.hasFailed) return { state: 'failed' };
     if (!isReady() || (patience === 'background' && !run.isWarm)) return { state: 'warming-up' };
     try {
@@ -73,32 +77,54 @@ export class Meaning {
     }
   }
 
-  /** Loads the model and works out the vectors that are missing. */
-  prepare(documents: Documents): Promise<void> {
-    this.jobs++;
-    this.work = this.work.then(() => this.build(documents)).finally(() => this.jobs--);
-    return this.work;
+  /** Loads the model and works out the vectors that are missing. Lists take turns, so a long one holds up no other. */
+  async prepare({ entries, tools }: Documents): Promise<void> {
+    const run = this.currentRun();
+    if (!run || run.hasFailed || this.options.patience === 'cached-only') return;
+    const building = [entries, tools].map((list) => {
+      if (
+        run.isWarm &&
+        (this.vectors.has(list) || (!this.builds.has(list) && this.findMissing([list]).length === 0))
+      )
+        return undefined;
+      return getOrCreate(this.builds, list, () => {
+        const progress = { done: 0, total: 0 };
+        return { progress, ended: this.build(run, list, progress).finally(() => this.builds.delete(list)) };
+      });
+    });
+    await Promise.all(building.flatMap((build) => build?.ended ?? []));
+  }
+
+  /** Of these documents, or of all that are being worked on. Undefined where none are. */
+  progressOn(documents?: Documents): Progress | undefined {
+    const lists = documents ? [documents.entries, documents.tools] : [...this.builds.keys()];
+    const all = lists.flatMap((list) => this.builds.get(list)?.progress ?? []);
+    if (all.length === 0) return undefined;
+    return { done: sumBy(all, ({ done }) => done), total: sumBy(all, ({ total }) => total) };
   }
 
   async close(): Promise<void> {
     this.isClosed = true;
     await this.run?.thread?.close();
-    await this.work;
+    await Promise.all([...this.builds.values()].map(({ ended }) => ended));
   }
 
-  private async build(documents: Documents): Promise<void> {
-    const run = this.currentRun();
-    if (!run || run.hasFailed || this.options.patience === 'cached-only') return;
+  private async build(run: Run, list: DocumentList, progress: Progress): Promise<void> {
     let unsaved = 0;
     try {
+      const missing = this.findMissing([list]);
+      progress.total = missing.length;
       if (!run.isWarm) await this.embed(run, '', MODEL.requestTokens);
-      const missing = this.findMissing(documents);
-      for (const [at, passage] of missing.entries()) {
-        this.cache.set(passage, await this.embed(run, passage, MODEL.passageTokens));
-        this.options.onProgress?.(at + 1, missing.length);
-        if (++unsaved % SAVE_EVERY === 0) this.cache.save();
+      for (const passage of missing) {
+        // Another list may have had the same passage.
+        if (!this.cache.get(passage)) {
+          this.cache.set(passage, await this.embed(run, passage, MODEL.passageTokens));
+          if (++unsaved % SAVE_EVERY === 0) this.cache.save();
+        }
+        progress.done++;
+        this.options.onProgress?.(progress.done, progress.total);
       }
-      this.findMissing(documents);
+      this.findMissing([list]);
     } catch {
       run.hasFailed = true;
     }
@@ -106,8 +132,8 @@ export class Meaning {
   }
 
   /** Takes what vectors the cache has, and returns the passages that have none. */
-  private findMissing({ entries, tools }: Documents): string[] {
-    const lists = [entries, tools].filter((list) => !this.vectors.has(list));
+  private findMissing(wanted: readonly DocumentList[]): string[] {
+    const lists = wanted.filter((list) => !this.vectors.has(list));
     if (lists.some((list) => list.some((passages) => passages.some((text) => !this.cache.get(text)))))
       this.cache.load();
     const missing: string[] = [];

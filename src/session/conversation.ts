@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { type Decision, type LoadedSkill, loadedSkillSchema } from '../routing/decision';
 import type { Reading } from '../routing/request/reading';
 import { subjectSchema } from '../routing/request/subject';
+import { maskSecrets } from '../text/secrets';
 
 const skills = z.array(
   loadedSkillSchema.pick({ name: true, level: true, confidence: true, tokens: true, lifetime: true }),
@@ -85,6 +86,13 @@ export function afterUnload(before: Conversation, name: string): Conversation {
     skills: without(before.previous.skills),
   };
   return { ...before, kept: without(before.kept), previous };
+}
+
+export function withoutSecrets(conversation: Conversation): Conversation {
+  const { question } = conversation;
+  return question
+    ? { ...conversation, question: { ...question, request: maskSecrets(question.request) } }
+    : conversation;
 }
 
 /** What may be stored while request storage is off. */

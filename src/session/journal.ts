@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isMissing } from '../base/errors';
+import { OWNER_ONLY } from '../base/files';
 import { type JournalRecord, recordSchema } from './records';
 
 export const SEGMENT_BYTES = 512 * 1024;
@@ -24,7 +25,7 @@ export class Journal {
   constructor(readonly folder: string) {}
 
   append(record: JournalRecord): void {
-    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    mkdirSync(this.folder, { recursive: true, mode: OWNER_ONLY.folder });
     const names = this.segmentNames();
     const last = names.at(-1);
     const hasRoom =
@@ -32,7 +33,7 @@ export class Journal {
       (statSync(join(this.folder, last), { throwIfNoEntry: false })?.size ?? 0) < SEGMENT_BYTES;
     const name = hasRoom ? last : `${String(parseInt(last ?? '0') + 1).padStart(8, '0')}.jsonl`;
     // The line break in front ends whatever a killed writer left unfinished.
-    appendFileSync(join(this.folder, name), `\n${JSON.stringify(record)}\n`);
+    appendFileSync(join(this.folder, name), `\n${JSON.stringify(record)}\n`, { mode: OWNER_ONLY.file });
     if (!hasRoom)
       for (const old of names.slice(0, 1 - MOST_SEGMENTS)) rmSync(join(this.folder, old), { force: true });
   }

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { isRecord } from '../base/collections';
+import { LIMITS } from '../base/limits';
 import { clipped, oneLine } from '../base/wording';
 import { type Decision, decisionSchema } from '../routing/decision';
+import { maskSecrets } from '../text/secrets';
 
 const REQUEST_START = 200;
 
@@ -63,8 +65,9 @@ export type TurnRecord = z.infer<typeof turnRecord>;
 export type ActionRecord = z.infer<typeof actionRecord>;
 export type Verdict = z.infer<typeof feedbackRecord>['verdict'];
 
+/** Secrets are masked before the cut, which could leave half of one that nothing would know. */
 export function startOf(request: string): string {
-  return clipped(oneLine(request.slice(0, 4 * REQUEST_START)), REQUEST_START);
+  return clipped(oneLine(maskSecrets(request.slice(0, LIMITS.requestCharacters))), REQUEST_START);
 }
 
 /** The start of a request, without the half word in which a cut may end, which would match nothing. */

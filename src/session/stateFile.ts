@@ -1,6 +1,8 @@
-import { existsSync, renameSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import type * as z from 'zod';
-import { readText, type WriteOptions, writeAtomically } from '../base/files';
+import { quietly } from '../base/errors';
+import { OWNER_ONLY, readText, renameWhenFree, type WriteOptions, writeAtomically } from '../base/files';
 
 /** Undefined for a file that is missing, damaged or of a later version. */
 export function readState<T>(path: string, schema: z.ZodType<T>): T | undefined {
@@ -13,8 +15,8 @@ export function readState<T>(path: string, schema: z.ZodType<T>): T | undefined 
 
 /** A file that cannot be read is set aside rather than overwritten. */
 export function writeState<T>(path: string, schema: z.ZodType<T>, value: T, options?: WriteOptions): void {
-  if (isUnreadable(path, schema)) renameSync(path, setAsidePathOf(path));
-  writeAtomically(path, JSON.stringify(value), options);
+  if (isUnreadable(path, schema)) renameWhenFree(path, setAsidePathOf(path));
+  writeAtomically(path, JSON.stringify(value), { ...options, isPrivate: true });
 }
 
 export function isUnreadable(path: string, schema: z.ZodType): boolean {
@@ -23,4 +25,16 @@ export function isUnreadable(path: string, schema: z.ZodType): boolean {
 
 export function setAsidePathOf(path: string): string {
   return `${path}.unreadable`;
+}
+
+/** Closes a state folder that others can enter, and all that is in it. */
+export function keepPrivate(stateFolder: string): void {
+  quietly(() => {
+    if (process.platform === 'win32' || (statSync(stateFolder).mode & 0o077) === 0) return;
+    for (const item of readdirSync(stateFolder, { recursive: true, withFileTypes: true })) {
+      const mode = item.isDirectory() ? OWNER_ONLY.folder : OWNER_ONLY.file;
+      if (!item.isSymbolicLink()) quietly(() => chmodSync(join(item.parentPath, item.name), mode));
+    }
+    chmodSync(stateFolder, OWNER_ONLY.folder);
+  });
 }

@@ -7,11 +7,17 @@ import { quietly } from '../base/errors';
 import { withLock } from '../base/files';
 import { digestOf } from '../base/paths';
 import type { Pin } from '../routing/input';
-import { type Conversation, conversationSchema, NEW_CONVERSATION, withoutWords } from './conversation';
+import {
+  type Conversation,
+  conversationSchema,
+  NEW_CONVERSATION,
+  withoutSecrets,
+  withoutWords,
+} from './conversation';
 import { Journal } from './journal';
 import { journalFolderIn, sessionFolderOf } from './location';
 import { type JournalRecord, redacted, type TurnRecord } from './records';
-import { isUnreadable, readState, setAsidePathOf, writeState } from './stateFile';
+import { isUnreadable, keepPrivate, readState, setAsidePathOf, writeState } from './stateFile';
 import { UndoLog } from './undoLog';
 
 const MOST_CONVERSATIONS = 200;
@@ -31,7 +37,7 @@ export class SessionStore {
   private readonly preferencesPath: string;
   /** What could not be written still holds for as long as this process lives. */
   private readonly unsaved = new Map<string, Conversation>();
-  /** With request storage off: the latest conversation in full, for as long as its file is unchanged. */
+  /** The latest conversation with the words that were not stored, for as long as its file is unchanged. */
   private withWords?: { id: string; stored: string; conversation: Conversation };
   /** This process can explain its latest turn in full, whatever the journal may keep of it. */
   private latest?: TurnRecord;
@@ -42,6 +48,7 @@ export class SessionStore {
     roots: readonly string[],
     private readonly onChange: () => void = () => {},
   ) {
+    keepPrivate(stateFolder);
     this.folder = sessionFolderOf(stateFolder, roots);
     this.journal = new Journal(journalFolderIn(this.folder));
     this.undoLog = new UndoLog(join(this.folder, 'undo.json'));
@@ -71,7 +78,7 @@ export class SessionStore {
     const path = this.conversationPath(id);
     const isNew = !existsSync(path);
     this.unsaved.set(id, conversation);
-    const stored = this.storesRequests() ? conversation : withoutWords(conversation);
+    const stored = this.storesRequests() ? withoutSecrets(conversation) : withoutWords(conversation);
     writeState(path, conversationSchema, stored);
     this.unsaved.delete(id);
     this.withWords = undefined;

@@ -5,19 +5,25 @@ import { messageOf } from '../base/errors';
 import { realPathOf } from '../base/paths';
 import { gatingCaveatOf } from '../hosts/setup/health';
 import { refreshRuntime } from '../hosts/setup/runtime';
-import { Setup, type Step, type Target } from '../hosts/setup/setup';
+import type { Step } from '../hosts/setup/plan';
+import { Setup } from '../hosts/setup/setup';
+import type { Target } from '../hosts/setup/targets';
+import { Uninstall } from '../hosts/setup/uninstall';
 import { ADAPTERS } from '../hosts/table';
+import { stopResident } from '../resident/stop';
+import { turnsIn } from '../session/history';
 import type { Core } from './core';
 import { PLUGIN_SETTING, workspaceRoots } from './hostSources';
 
 const TITLE = 'Set Up a Host';
+const UNINSTALL_TITLE = 'Uninstall from All Hosts';
 const PREVIEW = vscode.Uri.parse('context-router-setup:Set-up changes');
 /** Long enough to be clear of the editor's start. */
 const REFRESH_DELAY_MS = 5_000;
 /** A quick pick lies over the top of the editor. */
 const LINES_UNDER_QUESTION = 4;
 
-type Parts = Pick<Core, 'folders' | 'log' | 'registry'>;
+type Parts = Pick<Core, 'folders' | 'log' | 'registry' | 'store'>;
 
 const STEPS: (vscode.QuickPickItem & { step: Step['kind'] })[] = [
   { step: 'install', label: 'Set up', detail: 'Adds the hooks and the MCP server that route every prompt.' },
@@ -41,25 +47,51 @@ export function registerSetup(extensionPath: string, parts: Parts): vscode.Dispo
   }, REFRESH_DELAY_MS);
   return vscode.Disposable.from(
     { dispose: () => clearTimeout(refresh) },
-    vscode.commands.registerCommand('contextRouter.setup', () =>
-      // A modal shows plain text, where a notification would follow links in a path.
-      runSetup(source, parts).catch((error) =>
-        vscode.window.showErrorMessage(messageOf(error), { modal: true }),
-      ),
-    ),
+    vscode.commands.registerCommand('contextRouter.setup', () => runSetup(source, parts).catch(showFailure)),
+    vscode.commands.registerCommand('contextRouter.uninstall', () => runUninstall(parts).catch(showFailure)),
   );
 }
 
-async function runSetup(source: string, { folders, registry }: Parts): Promise<void> {
+/** A modal shows plain text, where a notification would follow links in a path. */
+function showFailure(error: unknown): void {
+  void vscode.window.showErrorMessage(messageOf(error), { modal: true });
+}
+
+async function runUninstall({ folders, registry }: Parts): Promise<void> {
+  const extents = [
+    { label: 'Undo every set-up', detail: 'Your history, pins and caches stay.', deletesData: false },
+    {
+      label: 'Also delete all data',
+      detail: 'The history, pins, caches, backups and the embedding model.',
+      deletesData: true,
+    },
+  ];
+  const extent = await vscode.window.showQuickPick(extents, { title: UNINSTALL_TITLE });
+  if (!extent) return;
+  const roots = vscode.workspace.isTrusted ? workspaceRoots().flatMap((root) => realPathOf(root) ?? []) : [];
+  const uninstall = new Uninstall({ folders, roots, deletesData: extent.deletesData });
+  const preview = uninstall.preview();
+  if (preview !== undefined && !(await isConfirmed(preview, UNINSTALL_TITLE))) return;
+
+  const { notes, isComplete } = await uninstall.apply(() => stopResident(folders));
+  for (const adapter of ADAPTERS) await registerPlugin({ adapter, folders });
+  const outcome = isComplete ? 'No host is set up any more.' : 'Some set-ups could not be undone.';
+  void vscode.window.showInformationMessage(outcome, { modal: true, detail: notes.join('\n\n') });
+  // A scan would fill the cache again.
+  if (!extent.deletesData) await registry.refresh();
+}
+
+async function runSetup(source: string, { folders, registry, store }: Parts): Promise<void> {
   const target = await pickTarget(folders);
   const kind =
     target && (await vscode.window.showQuickPick(STEPS, { title: TITLE, placeHolder: 'What to do' }))?.step;
   if (!target || !kind) return;
-  const step =
-    kind === 'hide-listing' ? { kind, entries: (await registry.catalog()).registry.entries } : { kind };
+  const isHeard = turnsIn(store.records()).some(({ host }) => host === target.adapter.name);
+  const { entries } = (await registry.catalog()).registry;
+  const step = kind === 'hide-listing' ? { kind, entries, isHeard, roots: workspaceRoots() } : { kind };
   const setup = new Setup(target, step);
   const preview = setup.preview();
-  if (preview !== undefined && !(await isConfirmed(preview))) return;
+  if (preview !== undefined && !(await isConfirmed(preview, TITLE))) return;
 
   const notes = await setup.apply(source, process.execPath);
   await registerPlugin(target);
@@ -105,7 +137,7 @@ async function pickTarget(folders: Target['folders']): Promise<Target | undefine
 }
 
 /** The changes are too long for a dialog, so they open in an editor behind the question. */
-async function isConfirmed(preview: string): Promise<boolean> {
+async function isConfirmed(preview: string, title: string): Promise<boolean> {
   // The editor keeps a closed document's text for a while, so each preview has an address of its own.
   const uri = PREVIEW.with({ query: String(Date.now()) });
   const provider = vscode.workspace.registerTextDocumentContentProvider(uri.scheme, {
@@ -113,7 +145,7 @@ async function isConfirmed(preview: string): Promise<boolean> {
   });
   try {
     await vscode.window.showTextDocument(uri, { preview: true });
-    const options = { title: TITLE, placeHolder: 'Make the changes shown?', ignoreFocusOut: true };
+    const options = { title, placeHolder: 'Make the changes shown?', ignoreFocusOut: true };
     return (await vscode.window.showQuickPick(['Apply', 'Cancel'], options)) === 'Apply';
   } finally {
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);

@@ -49,6 +49,22 @@ describe('other hosts, from the editor', () => {
     assert.deepEqual(await plugins(), []);
   });
 
+  it('uninstalls from the palette, and says what stays', async () => {
+    const { quickInput, page } = editor();
+    await runSetup('Set up', /Create/);
+    await eventually(() => existsSync(editor().path(HOOKS)));
+    await editor().execute('workbench.action.quickOpen', '>Uninstall from All Hosts');
+    await quickInput.pick('Uninstall from All Hosts');
+    await quickInput.pick('Undo every set-up');
+    await quickInput.waitFor('Make the changes shown?');
+    await quickInput.pick('Apply');
+    const dialog = page.locator('.monaco-dialog-box', { hasText: 'No host is set up any more' });
+    await dialog.getByText('Your history, caches and backups stay').waitFor();
+    await editor().screenshot('uninstall.png');
+    await dialog.getByRole('button', { name: 'OK' }).click();
+    assert.ok(!existsSync(editor().path(HOOKS)));
+  });
+
   it('shows the README’s picture in its walkthrough', async () => {
     await editor().execute('workbench.action.openWalkthrough', 'context-router.context-router#start');
     const step = editor()

@@ -148,7 +148,7 @@ describe('the Claude Code hook', () => {
     if (process.platform !== 'linux') this.skip();
     const place = scratch(GATED_FILES);
     place.env.XDG_DATA_HOME = place.path('~/it\'s "my" $data');
-    runCli(place, ['setup', 'claude']);
+    runCli(place, ['setup', '--yes', 'claude']);
     const { hooks } = JSON.parse(readFileSync(place.path('.claude/settings.local.json'), 'utf8'));
     const input = JSON.stringify({
       hook_event_name: 'UserPromptSubmit',

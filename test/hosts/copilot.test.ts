@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { launchersIn } from '../../src/hosts/setup/launch';
 import { type ChatRequest, textOf } from '../support/hosts/chatCompletions';
 import { copilot } from '../support/hosts/copilot';
-import { GATED_FILES, runCli, turnsOf } from '../support/hooks';
+import { GATED_FILES, git, runCli, turnsOf } from '../support/hooks';
 import { scratch, skill } from '../support/scratch';
 
 const SERVER = join(import.meta.dirname, '../support/mcpServer.js');
@@ -25,8 +25,8 @@ describe('the real Copilot runtime, after setup', () => {
       '.mcp.json': { mcpServers: { github: { command: process.execPath, args: [SERVER, 'github', calls] } } },
     });
     execFileSync('git', ['init', '--quiet'], { cwd: place.workspace, env: place.env });
-    assert.equal(runCli(place, ['setup', 'copilot']).status, 0);
-    assert.equal(runCli(place, ['setup', 'claude']).status, 0);
+    assert.equal(runCli(place, ['setup', '--yes', 'copilot']).status, 0);
+    assert.equal(runCli(place, ['setup', '--yes', 'claude']).status, 0);
   });
 
   it('adds nothing to small talk, and describes only some skills itself', async () => {
@@ -83,7 +83,7 @@ describe('the real Copilot runtime, after setup', () => {
   });
 
   it('routes from the plugin alone, with the listing off', async () => {
-    assert.equal(runCli(place, ['setup', 'copilot', '--listing', 'off']).status, 0);
+    assert.equal(runCli(place, ['setup', '--yes', 'copilot', '--listing', 'off']).status, 0);
     place.write({ '.github/hooks/context-router.json': { version: 1, hooks: {} } });
     const [request] = await copilot.turn(place, 'triage the new issues', { args: ['--plugin-dir', plugin] });
     assert.match(textOf(request, 'user'), /Label each issue\./);
@@ -99,8 +99,8 @@ describe('the real Copilot runtime, after setup', () => {
   });
 
   it('routes and serves the tools from the user’s own settings', async () => {
-    for (const host of ['copilot', 'claude']) runCli(place, ['setup', host, '--remove']);
-    assert.equal(runCli(place, ['setup', 'copilot', '--user']).status, 0);
+    for (const host of ['copilot', 'claude']) runCli(place, ['setup', '--yes', host, '--remove']);
+    assert.equal(runCli(place, ['setup', '--yes', 'copilot', '--user']).status, 0);
     const steps = [{ name: 'context-router-router_find_skill', input: { query: 'triage issues' } }];
     const requests = await copilot.turn(place, 'review pull request 15', { steps });
     assert.match(textOf(requests[0], 'user'), /Read the whole diff\./);
@@ -112,11 +112,28 @@ describe('the real Copilot runtime, after setup', () => {
       '~/.copilot/skills/depot/SKILL.md': skill('depot', FILLER, { body: 'Count twice.' }),
     });
     const isListed = async () => JSON.stringify(await copilot.turn(own, 'good morning')).includes(FILLER);
-    runCli(own, ['setup', 'copilot', '--user']);
+    runCli(own, ['setup', '--yes', 'copilot', '--user']);
     assert.equal(await isListed(), true);
-    runCli(own, ['setup', 'copilot', '--user', '--listing', 'off']);
+    runCli(own, ['setup', '--yes', 'copilot', '--user', '--listing', 'off']);
     assert.equal(await isListed(), false);
     assert.match(textOf((await copilot.turn(own, '/depot north'))[0], 'user'), /Count twice/);
+  });
+
+  it('takes the answer after the hook’s line, and drops Claude Code’s commands from its listing', async () => {
+    const own = scratch({ '.claude/commands/depot.md': skill('depot', FILLER, { body: 'Count twice.' }) });
+    git(own, 'init');
+    runCli(own, ['setup', '--yes', 'copilot']);
+    const requests = await copilot.turn(own, 'use the depot command');
+    assert.match(textOf(requests[0], 'user'), /Count twice/);
+    runCli(own, ['setup', '--yes', 'copilot', '--listing', 'off']);
+    // With -p it reads that setting only from the user's own file.
+    own.write({ '~/.copilot/settings.json': own.read('.github/copilot/settings.local.json') });
+    assert.deepEqual(
+      [requests, await copilot.turn(own, 'good morning')].map((each) =>
+        JSON.stringify(each).includes(FILLER),
+      ),
+      [true, false],
+    );
   });
 
   it('has the router’s tools obey Copilot’s switches, and not Claude Code’s', async () => {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GATED_FILES, git, runCli, snapshotOf, turnsOf } from '../support/hooks';
-import { REAL_HOSTS } from '../support/hosts';
+import { EVERY_VERSION } from '../support/hosts';
 import { copiesIn, needsHost, stringsIn } from '../support/hosts/host';
 import { scratch, skill } from '../support/scratch';
 
@@ -27,7 +27,7 @@ function serverFiles(calls: string) {
   };
 }
 
-for (const host of REAL_HOSTS)
+for (const host of EVERY_VERSION)
   describe(`${host.title}, after setup`, () => {
     needsHost(host);
     const depot = skill('depot', 'Counts the goods of one depot.', { body: 'Count twice.' });
@@ -38,7 +38,8 @@ for (const host of REAL_HOSTS)
       [`~/.claude/skills/${LISTED}/SKILL.md`]: skill(LISTED, 'Keeps ferns alive.'),
     });
     const calls = place.path('~/calls.jsonl');
-    const setup = (...args: string[]) => assert.equal(runCli(place, ['setup', host.name, ...args]).status, 0);
+    const setup = (...args: string[]) =>
+      assert.equal(runCli(place, ['setup', '--yes', host.name, ...args]).status, 0);
     let original: ReturnType<typeof snapshotOf>;
     let changed: string[];
 
@@ -63,7 +64,9 @@ for (const host of REAL_HOSTS)
     });
 
     it('gets the right skill, and runs only the tools of skills that are loaded', async () => {
+      const lead = host.firstStep ? [host.firstStep] : [];
       const steps = [
+        ...lead,
         host.mcpStep('github', 'pull_request_read'),
         host.mcpStep('github', 'list_issues'),
         host.mcpStep('context-router', 'router_load_skill', { name: 'triage' }),
@@ -72,7 +75,7 @@ for (const host of REAL_HOSTS)
       const requests = await host.turn(place, 'review pull request 12', { steps });
       assert.equal(copiesIn(requests.slice(0, 1), REVIEW), 1);
       assert.match(
-        stringsIn(requests[2]),
+        stringsIn(requests[lead.length + 2]),
         host.hidesTools ? /unavailable tool/ : /Context Router refused \S+list_issues/,
       );
       if (host.hidesTools) assert.equal(copiesIn(requests, 'Delete a repository for good'), 0);

@@ -55,7 +55,7 @@ describe('a newcomer with the tarball', () => {
       /^4 prompts in 2 conversations with Claude Code and Codex[^]*Of 4 such prompts: 2 loaded, 0 shortlisted, 2 missed/,
     );
 
-    router('setup', 'claude');
+    router('setup', '--yes', 'claude');
     assert.match((await claude.turn(place, REQUEST)).printed, /Context Router: Loaded pr-review/);
     assert.match(router('feedback', 'wrong', '--skill', 'triage'), /is now an example of triage/);
     const corrected = await claude.turn(place, REQUEST);

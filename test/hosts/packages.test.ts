@@ -29,7 +29,7 @@ describe('installed otherwise than by setup', () => {
 
       it('routes from the package that it installs, and gives a skill once beside a set-up', async () => {
         const place = project();
-        for (const args of host.installCommands(downloads.path(adapterNamed(host.name).package.name)))
+        for (const args of host.installCommands!(downloads.path(adapterNamed(host.name).package.name)))
           await host.command(place, args);
         await host.trust?.(place);
         const steps = [
@@ -38,7 +38,7 @@ describe('installed otherwise than by setup', () => {
         const requests = await host.turn(place, 'review pull request 12', { steps });
         assert.deepEqual([copiesIn(requests, REVIEW), copiesIn(requests, 'Label each issue.')], [1, 1]);
 
-        runCli(place, ['setup', host.name]);
+        runCli(place, ['setup', '--yes', host.name]);
         await host.trust?.(place);
         assert.equal(copiesIn(await host.turn(place, 'review pull request 13'), REVIEW), 1);
         assert.deepEqual(
@@ -49,7 +49,7 @@ describe('installed otherwise than by setup', () => {
 
       it('routes from a team’s entries, which name no path and do nothing without the router', async () => {
         const place = project();
-        runCli(place, ['setup', host.name, '--team']);
+        runCli(place, ['setup', '--yes', host.name, '--team']);
         assert.ok(!JSON.stringify(snapshotOf(place)).includes(place.root));
         await host.trust?.(place);
         const without = await host.turn(place, 'review pull request 12');

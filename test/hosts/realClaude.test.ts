@@ -12,7 +12,7 @@ const REVIEW = 'Read the whole diff.';
 function setUp(files: Files = {}) {
   const place = scratch({ ...GATED_FILES, ...files });
   git(place, 'init');
-  assert.equal(runCli(place, ['setup', 'claude']).status, 0);
+  assert.equal(runCli(place, ['setup', '--yes', 'claude']).status, 0);
   return place;
 }
 
@@ -106,7 +106,7 @@ describe('the real Claude Code, after setup', () => {
         body: 'Mist daily.',
       }),
     });
-    runCli(place, ['setup', 'claude', '--listing', 'off']);
+    runCli(place, ['setup', '--yes', 'claude', '--listing', 'off']);
     place.write({ '.claude/skills/added-later/SKILL.md': skill('added-later', 'Polishes brass.') });
     const requests = await claude.turn(place, 'ship it', {
       steps: [{ name: 'Skill', input: { skill: 'ship' } }],
@@ -165,9 +165,9 @@ describe('the real Claude Code, after setup', () => {
 
   it('routes from the user’s own settings, and no longer after removal', async () => {
     const place = scratch(GATED_FILES);
-    runCli(place, ['setup', 'claude', '--user']);
+    runCli(place, ['setup', '--yes', 'claude', '--user']);
     assert.equal(copiesIn(await claude.turn(place, 'review pull request 12'), REVIEW), 1);
-    runCli(place, ['setup', 'claude', '--user', '--remove']);
+    runCli(place, ['setup', '--yes', 'claude', '--user', '--remove']);
     assert.equal(copiesIn(await claude.turn(place, 'review pull request 13'), REVIEW), 0);
     assert.doesNotMatch(readFileSync(place.path('~/.claude.json'), 'utf8'), /"context-router"/);
   });

@@ -41,12 +41,17 @@ export function deploy(label = 'deploy', frontMatter: object = {}, more = '') {
   });
 }
 
+/** Copilot's answer follows any line for the user. */
+export function lastAnswerIn(stdout: string) {
+  return JSON.parse(stdout.trimEnd().split('\n').at(-1)!);
+}
+
 /** What each host's prompt hook adds, in one conversation. */
 export function hooksIn(place: Scratch, cwd = place.workspace) {
   const answer = (host: string, event: object) => {
     const { status, stdout, stderr } = runCli(place, ['hook', host], { cwd, ...event });
     assert.deepEqual([status, stderr], [0, '']);
-    return JSON.parse(stdout);
+    return lastAnswerIn(stdout);
   };
   const session = crypto.randomUUID();
   const send = (hook_event_name: string, fields: object) =>
@@ -58,6 +63,14 @@ export function hooksIn(place: Scratch, cwd = place.workspace) {
     copilot: (prompt: string): string =>
       answer('copilot', { sessionId: session, prompt, transformedPrompt: '' }).modifiedTransformedPrompt ??
       '',
+    codex: (prompt: string): string =>
+      answer('codex', { hook_event_name: 'UserPromptSubmit', session_id: session, prompt }).hookSpecificOutput
+        ?.additionalContext ?? '',
+    gemini: (prompt: string, fields = {}): string =>
+      answer('gemini', { hook_event_name: 'BeforeAgent', session_id: session, prompt, ...fields })
+        .hookSpecificOutput?.additionalContext ?? '',
+    opencode: (prompt: string, fields = {}): string =>
+      answer('opencode', { event: 'prompt', session, prompt, ...fields }).context ?? '',
     isRefused: (tool_name: string) =>
       send('PreToolUse', { tool_name }).hookSpecificOutput?.permissionDecision === 'deny',
   };
@@ -93,4 +106,16 @@ export function snapshotOf({ root, folders }: Scratch) {
       .filter(({ path }) => !isOwn(path))
       .map(({ item, path }) => [relative(root, path), item.isFile() ? readFileSync(path, 'latin1') : null]),
   );
+}
+
+/** Runs `setup` to its end, and returns what it said. */
+export function setUp(place: Scratch, ...args: string[]) {
+  const { status, stderr } = runCli(place, ['setup', '--yes', ...args]);
+  assert.equal(status, 0, stderr);
+  return stderr;
+}
+
+/** The snapshot without its folders. */
+export function filesOf(place: Scratch) {
+  return Object.fromEntries(Object.entries(snapshotOf(place)).filter(([, bytes]) => bytes !== null));
 }

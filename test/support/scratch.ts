@@ -71,6 +71,10 @@ export class Scratch {
     return this;
   }
 
+  read(typed: string) {
+    return readFileSync(this.path(typed), 'utf8');
+  }
+
   link(typed: string, target: string) {
     symlinkSync(this.path(target), this.prepared(typed));
     return this;
@@ -152,6 +156,8 @@ function foldersUnder(home: string): UserFolders {
     gemini: join(home, '.gemini'),
     geminiManaged: userFolders().geminiManaged,
     opencode: join(home, '.config', 'opencode'),
+    opencodeExtra: [],
+    opencodeIgnores: [],
     editors: ['Code', 'Code - Insiders'].map((name) => join(home, applications, name, 'User')),
   };
 }

@@ -3,7 +3,7 @@ import { isInside } from '../../base/paths';
 import { counted, listed, oneLine } from '../../base/wording';
 import { diagnose, diagnoseDamage } from '../../engine/doctor';
 import { diagnoseSetup, hookStatuses } from '../../hosts/setup/health';
-import { diagnoseListings } from '../../hosts/setup/listings';
+import { diagnoseListings } from '../../hosts/setup/listingHealth';
 import type { Diagnostic } from '../../registry/types';
 import { readFaults } from '../../session/faults';
 import { turnsIn } from '../../session/history';

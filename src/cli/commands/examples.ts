@@ -42,7 +42,7 @@ export function examples(options: ExamplesOptions): Promise<void> {
     if (
       command === undefined ||
       skills.length === 0 ||
-      !(options.yes || (await isConfirmed('Go ahead?', true)))
+      !(options.yes || !process.stdin.isTTY || (await isConfirmed('Go ahead?')))
     ) {
       if (options.json) printJson({ skills: 0, skipped: [], left: skills.length }, 2);
       return;

@@ -4,7 +4,7 @@ import { messageOf, quietly, Refusal } from '../../base/errors';
 import { decodeText } from '../../base/files';
 import { oneLine } from '../../base/wording';
 import { readFields } from '../../hosts/hooks/events';
-import { Ledger } from '../../hosts/hooks/ledger';
+import { Ledger, stillHeld } from '../../hosts/hooks/ledger';
 import { onOffer, onTool } from '../../hosts/hooks/onTool';
 import { adapterNamed, HOST_NAMES } from '../../hosts/table';
 import type { ResidentReply } from '../../resident/client';
@@ -32,7 +32,8 @@ export async function performHook(
   isAbandoned = (): boolean => false,
 ): Promise<Output> {
   try {
-    return { text: jsonLineOf(await answer(job, origin, engines, isAbandoned)), messages: [] };
+    const lines = [await answer(job, origin, engines, isAbandoned)].flat();
+    return { text: lines.map((line) => jsonLineOf(line)).join(''), messages: [] };
   } catch (error) {
     return failure(job, origin, messageOf(error));
   }
@@ -86,7 +87,11 @@ async function answer(
       return {};
     case 'fork': {
       const { held, reached } = new Ledger(folders.state, adapter.name, event.parent).read();
-      ledger.write({ held, reached, forkedFrom: event.parent });
+      ledger.write({
+        held: event.recalled ? stillHeld(held, event.recalled) : held,
+        reached,
+        forkedFrom: event.parent,
+      });
       return {};
     }
   }

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { sumBy, uniq, uniqBy } from 'es-toolkit';
 import { groupBy } from '../../base/collections';
 import { Refusal, whyUnreadable } from '../../base/errors';
-import { writeAtomically } from '../../base/files';
+import { OWNER_ONLY, writeAtomically } from '../../base/files';
 import { realPathOf } from '../../base/paths';
 import { type UserFolders, userFolders } from '../../base/userFolders';
 import { counted, listed, oneLine, quoted } from '../../base/wording';
@@ -13,11 +13,13 @@ import {
   openTranscript,
   type Transcript,
   transcriptPathsIn,
+  withFirstAncestors,
 } from '../../hosts/transcripts/read';
 import { Replay, type Sample } from '../../hosts/transcripts/replay';
 import { toPlainText } from '../../report/render';
 import { replayReport } from '../../report/replay';
 import { exampleFrom } from '../../session/records';
+import { maskSecrets } from '../../text/secrets';
 import { projectAround, workspaceRootOf } from '../root';
 import { isConfirmed, jsonLineOf, printJson, progressOf, say } from '../terminal';
 import { type CommonOptions, configsOf, withWorkspace } from '../workspace';
@@ -28,6 +30,7 @@ const MOST_LESSONS_A_SKILL = 5;
 
 export interface ReplayOptions extends CommonOptions {
   export?: string;
+  force?: boolean;
   learn?: boolean;
   yes?: boolean;
 }
@@ -47,6 +50,8 @@ export async function replay(paths: readonly string[], options: ReplayOptions): 
   const transcripts = await findTranscripts(paths, folders);
   if (transcripts.some(({ path }) => path === realPathOf(options.export ?? '')))
     throw new Refusal(`${options.export} is a transcript. Export to another file.`);
+  if (options.export !== undefined && !options.force && existsSync(options.export))
+    throw new Refusal(`${options.export} exists already. To replace it, add --force.`);
   // A conversation is routed with its own project's skills, unless that is gone or the user names a workspace.
   const isGone = ({ cwd }: Transcript): boolean =>
     options.cwd === undefined && cwd !== undefined && !existsSync(cwd);
@@ -125,16 +130,18 @@ async function findTranscripts(named: readonly string[], folders: UserFolders): 
   if (faults.length > MOST_NAMED_FILES)
     say(`Skipped ${counted(faults.length - MOST_NAMED_FILES, 'more file')}.`);
   if (faults.length > 0 && transcripts.length === 0) throw new Refusal('No transcript could be read.');
-  return transcripts;
+  return withFirstAncestors(transcripts);
 }
 
 /** Only a prompt on which a skill was invoked has a label. Of the others, nobody knows what they needed. */
 function exportSamples(path: string, batches: readonly Batch[]): void {
   const lines = batches.flatMap(({ host, samples }) =>
-    samples.map(({ request, invoked }) => jsonLineOf({ query: request, expect: invoked, source: host })),
+    samples.map(({ request, invoked }) =>
+      jsonLineOf({ query: maskSecrets(request), expect: invoked, source: host }),
+    ),
   );
   if (lines.length === 0) return say(`No prompt invoked a skill, so ${path} was not written.`);
-  writeAtomically(path, lines.join(''), { mode: 0o600 });
+  writeAtomically(path, lines.join(''), { mode: OWNER_ONLY.file });
   say(`Wrote ${counted(lines.length, 'prompt')} to ${path}, labelled with what was invoked.`);
 }
 
@@ -148,7 +155,7 @@ async function learn(batches: readonly Batch[], here: string, { yes }: ReplayOpt
       const offer = `${quoted(lesson.request)} as an example of ${listed(lesson.wanted)}`;
       offered++;
       if (yes || !process.stdin.isTTY) say(`${yes ? 'Adding' : 'On offer:'} ${offer}`);
-      if (yes || (await isConfirmed(oneLine(`Add ${offer}?`), false))) accepted.push(lesson);
+      if (yes || (await isConfirmed(oneLine(`Add ${offer}?`)))) accepted.push(lesson);
     }
     if (accepted.length === 0) continue;
     undo.push(

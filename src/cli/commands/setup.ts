@@ -1,14 +1,15 @@
-import { realPathOf } from '../../base/paths';
+import { isSamePath, realPathOf } from '../../base/paths';
 import { userFolders } from '../../base/userFolders';
 import type { Adapter } from '../../hosts/adapter';
 import { gatingCaveatOf } from '../../hosts/setup/health';
-import { Setup, type Step } from '../../hosts/setup/setup';
+import type { Step } from '../../hosts/setup/plan';
+import { Setup } from '../../hosts/setup/setup';
 import { mergeLayers, readLayers } from '../../registry/config/layers';
 import { ScanLog } from '../../registry/scanLog';
 import type { Catalog } from '../../routing/catalog';
 import { turnsIn } from '../../session/history';
 import { levelsOf, workspaceRootOf } from '../root';
-import { isConfirmed, say } from '../terminal';
+import { mayGoAhead, say } from '../terminal';
 import { type CommonOptions, runtimeFolder, withWorkspace } from '../workspace';
 
 export interface SetupOptions extends CommonOptions {
@@ -28,11 +29,11 @@ export async function setup(adapter: Adapter, options: SetupOptions): Promise<vo
   const preview = work.preview();
   if (preview === undefined) say('No settings need to change.');
   else process.stdout.write(`${preview}\n`);
-  if (step.kind !== 'remove' && root === realPathOf(folders.home))
+  if (root !== work.target.root)
+    say(`${adapter.title} reads the home folder’s settings everywhere, so this is the same as --user.`);
+  else if (step.kind !== 'remove' && root !== undefined && isSamePath(root, folders.home))
     say('This is for the home folder alone. For all your workspaces, add --user.');
-  if (options.dryRun) return;
-  if (preview !== undefined && !options.yes && !(await isConfirmed('Go ahead?', true)))
-    return say('Nothing was changed.');
+  if (options.dryRun || (preview !== undefined && !(await mayGoAhead(options.yes)))) return;
 
   (await work.apply(runtimeFolder(), process.execPath)).forEach((note) => say(note));
   if (preview !== undefined) say(`Done. It applies from the next ${adapter.title} session.`);
@@ -50,8 +51,9 @@ export async function setup(adapter: Adapter, options: SetupOptions): Promise<vo
 async function stepOf(adapter: Adapter, { remove, listing, cwd }: SetupOptions): Promise<Step> {
   if (listing === undefined) return { kind: remove ? 'remove' : 'install' };
   if (listing === 'on') return { kind: 'show-listing' };
-  return withWorkspace({ cwd, caller: { host: adapter.name } }, async ({ catalog, store }) => ({
+  return withWorkspace({ cwd, caller: { host: adapter.name } }, async ({ catalog, store, roots }) => ({
     kind: 'hide-listing',
+    roots,
     entries: (await catalog()).registry.entries,
     isHeard: turnsIn(store.records()).some(({ host }) => host === adapter.name),
   }));

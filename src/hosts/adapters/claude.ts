@@ -4,10 +4,10 @@ import { LIMITS } from '../../base/limits';
 import type { UserFolders } from '../../base/userFolders';
 import type { Entry } from '../../registry/types';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
-import type { Adapter, Environment, Patches, Place } from '../adapter';
+import type { Adapter, Environment, Place } from '../adapter';
 import { fieldOf, type HookEvent, type PromptEvent, readFields } from '../hooks/events';
 import { commandIn } from '../hooks/promptText';
-import type { Patch } from '../setup/jsonEdits';
+import type { Settings } from '../../registry/hostRules/setupRecord';
 import {
   HOOK_TIMEOUT_SECONDS,
   launchersIn,
@@ -15,11 +15,11 @@ import {
   projectServersPath,
   ROUTER_NAME,
   serverSettings,
-  shHook,
   shQuoted,
 } from '../setup/launch';
-import { PACKAGE_IDENTITY, packagedHook, packagedServer, SHARED_PLUGIN, teamHook } from '../setup/portable';
+import { PACKAGE_IDENTITY, packagedHook, packagedServer, SHARED_PLUGIN } from '../setup/portable';
 import { claudeTranscripts } from '../transcripts/claude';
+import { typedIn } from '../typedText';
 import { promptAnswer, serverIn, toolRefusal } from './claudeProtocol';
 import { parentOfFork, recallFrom } from './claudeTranscript';
 
@@ -28,8 +28,6 @@ const ROOM = LIMITS.hookCharacters;
 /** A sub-agent's task has no such limit. This is the other hosts' room. */
 const TASK_ROOM = 40_000;
 const PLUGIN_ROOT = '${CLAUDE_PLUGIN_ROOT}';
-const MATCHERS = { tools: 'mcp__.*|Skill|^Agent$', sessions: 'compact|clear|fork' };
-const FIRST_MATCHERS = { tools: 'mcp__.*|Skill', sessions: 'compact|clear' };
 /** What reaches the prompt hook though no person typed it. */
 const NOTIFICATION =
   /^\s*<(?:task-notification|teammate-message|channel|local-command-\w+|bash-(?:input|stdout))[\s>]/;
@@ -58,12 +56,16 @@ export const claude: Adapter = {
     [hooksPath(place)]: hookSettings(commandFor(place.folders)),
     [serversPath(place)]: serverSettings(place.folders),
   }),
-  formerSettings: (place) => ({
-    [hooksPath(place)]: hookSettings({ command: shHook('claude', place.folders) }, FIRST_MATCHERS),
+  teamSettings: ({ root }) => ({
+    // It shows nothing of a hook that succeeds, so this needs no more to read the same in sh and PowerShell.
+    [join(root, '.claude', 'settings.json')]: hookSettings({ command: `${ROUTER_NAME} hook claude; exit 0` }),
   }),
-  teamSettings: (root) => ({
-    [join(root, '.claude', 'settings.json')]: hookSettings({ command: teamHook('claude') }),
-  }),
+  otherPlacesFor: ({ root, folders }, wanted) =>
+    root === undefined || !Object.values(wanted).some((settings) => settings.mcpServers)
+      ? {}
+      : Object.fromEntries(
+          [join(root, '.mcp.json'), serversPath({ folders })].map((path) => [path, serverSettings(folders)]),
+        ),
   package: {
     name: SHARED_PLUGIN,
     files: {
@@ -101,7 +103,8 @@ function eventOf(
   } = readFields(commonSchema, fields);
   switch (hookEventName) {
     case 'UserPromptSubmit': {
-      const { prompt: text, prompt_id: stamp } = readFields(promptSchema, fields);
+      const { prompt, prompt_id: stamp } = readFields(promptSchema, fields);
+      const { text, files } = typedIn(prompt);
       if (NOTIFICATION.test(text)) return undefined;
       const name = commandIn(text);
       return {
@@ -109,11 +112,12 @@ function eventOf(
         session,
         cwd,
         text,
+        files,
         stamp,
         room: ROOM,
         command: name === undefined ? undefined : { name, isRunByHost: true },
         recall: (parent) =>
-          transcript === undefined ? undefined : recallFrom({ transcript, prompt: text }, parent, folders),
+          transcript === undefined ? undefined : recallFrom({ transcript, prompt }, parent, folders),
         answer: (addition) => promptAnswer(hookEventName, addition),
       };
     }
@@ -178,7 +182,7 @@ function taskOf(
  * `user-invocable-only` takes a skill out of the listing, but also away from the Skill tool. So one that the router
  * hands to that tool keeps its name there. The small budget cuts to a name whatever no override covers.
  */
-function listingSettings(place: Place, entries: readonly Entry[]): Patches {
+function listingSettings(place: Place, entries: readonly Entry[]): ReturnType<Adapter['listingSettings']> {
   const overrides = entries
     .filter(
       ({ scope, shadowedBy }) =>
@@ -190,7 +194,8 @@ function listingSettings(place: Place, entries: readonly Entry[]): Patches {
         : [[name, needsHost || !userInvocable ? 'name-only' : 'user-invocable-only'] as const],
     );
   return {
-    [hooksPath(place)]: { skillListingBudgetFraction: 0.0001, skillOverrides: Object.fromEntries(overrides) },
+    path: hooksPath(place),
+    settings: { skillListingBudgetFraction: 0.0001, skillOverrides: Object.fromEntries(overrides) },
   };
 }
 
@@ -213,20 +218,20 @@ function serversPath({ root, folders }: Place): string {
  * Windows may have no Git Bash, but always has PowerShell. Elsewhere the command reads the same in either.
  * `args` would avoid a shell, but Copilot runs these hooks too and is not known to pass them on.
  */
-function commandFor(folders: UserFolders): Patch {
+function commandFor(folders: UserFolders): Settings {
   return process.platform === 'win32'
     ? { shell: 'powershell', command: powerShellHook('claude', folders) }
     : { command: `/bin/sh ${shQuoted(launchersIn(folders.data).sh)} hook claude; exit 0` };
 }
 
-function hookSettings(command: Patch, { tools, sessions } = MATCHERS): Patch {
+function hookSettings(command: Settings): Settings {
   const hooks = [{ type: 'command', ...command, timeout: HOOK_TIMEOUT_SECONDS }];
   return {
     hooks: {
       UserPromptSubmit: [{ hooks }],
-      PreToolUse: [{ matcher: tools, hooks }],
+      PreToolUse: [{ matcher: 'mcp__.*|Skill|^Agent$', hooks }],
       PostToolUse: [{ matcher: `Skill|mcp__.*${SKILL_TOOL_NAMES.load}`, hooks }],
-      SessionStart: [{ matcher: sessions, hooks }],
+      SessionStart: [{ matcher: 'compact|clear|fork', hooks }],
     },
   };
 }

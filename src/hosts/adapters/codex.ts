@@ -5,11 +5,21 @@ import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
 import type { Adapter, Place } from '../adapter';
 import { type HookEvent, readFields } from '../hooks/events';
 import { commandIn } from '../hooks/promptText';
-import type { Patch } from '../setup/jsonEdits';
-import { HOOK_TIMEOUT_SECONDS, launchersIn, launchOf, ROUTER_NAME, shHook } from '../setup/launch';
+import type { Settings } from '../../registry/hostRules/setupRecord';
+import {
+  HOOK_TIMEOUT_SECONDS,
+  hookCalledBy,
+  launchersIn,
+  launchOf,
+  ROUTER_NAME,
+  shHook,
+} from '../setup/launch';
 import { PACKAGE_IDENTITY, packagedHook, packagedServer, SHARED_PLUGIN, teamHook } from '../setup/portable';
 import { codexTranscripts } from '../transcripts/codex';
+import { typedIn } from '../typedText';
 import { promptAnswer, serverIn, toolRefusal } from './claudeProtocol';
+import { inheritanceOf } from './codexRollout';
+import { hooksInFile, movedHooksNote, untrustedHooksStep } from './codexTrust';
 
 /** The most that has been seen to reach the model whole, once the entry lifts Codex's own limit. */
 const ROOM = 40_000;
@@ -20,6 +30,7 @@ const commonSchema = z.object({
   session_id: z.string().min(1),
   agent_id: z.string().optional(),
   cwd: z.string().optional(),
+  transcript_path: z.string().optional().catch(undefined),
 });
 const promptSchema = z.object({ prompt: z.string(), turn_id: z.string().optional() });
 const toolSchema = z.object({ tool_name: z.string() });
@@ -38,11 +49,26 @@ export const codex: Adapter = {
   transcripts: codexTranscripts,
   eventOf,
   hooksPath,
-  routingSettings: (place) => ({
-    [hooksPath(place)]: hookSettings(commandFor(place.folders)),
-    [configPath(place)]: { mcp_servers: { [ROUTER_NAME]: launchOf(place.folders, 'mcp') } },
+  routingSettings(place) {
+    const server = { mcp_servers: { [ROUTER_NAME]: launchOf(place.folders, 'mcp') } };
+    const path = chosenHooksPath(place);
+    const hooks = hookSettings({ command: commandFor(place.folders) });
+    return path === configPath(place)
+      ? { [path]: { ...hooks, ...server } }
+      : { [path]: hooks, [configPath(place)]: server };
+  },
+  teamSettings: (place) => ({
+    [chosenHooksPath(place)]: hookSettings({
+      command: teamHook('codex'),
+      // It reads the same in cmd and PowerShell.
+      commandWindows: `cmd /c "${ROUTER_NAME} hook codex 2>nul || echo {}"`,
+    }),
   }),
-  teamSettings: (root) => ({ [join(root, '.codex', 'hooks.json')]: hookSettings(teamHook('codex')) }),
+  otherPlacesFor: (place, wanted) => ({
+    [chosenHooksPath(place) === hooksPath(place) ? configPath(place) : hooksPath(place)]: {
+      hooks: wanted[chosenHooksPath(place)]!.hooks,
+    },
+  }),
   package: {
     name: SHARED_PLUGIN,
     files: {
@@ -51,31 +77,42 @@ export const codex: Adapter = {
         hooks: './hooks/codex.json',
         mcpServers: './servers/codex.json',
       },
-      'hooks/codex.json': hookSettings(packagedHook('codex', '${PLUGIN_ROOT}')),
+      'hooks/codex.json': hookSettings({ command: packagedHook('codex', '${PLUGIN_ROOT}') }),
       // It fills in no variable here, and takes `cwd` from the plugin's folder.
       'servers/codex.json': { mcpServers: { [ROUTER_NAME]: { ...packagedServer('.'), cwd: '.' } } },
     },
   },
-  installCaveat: ({ root }) =>
-    `Codex runs no hook until you trust it. Start codex${root === undefined ? '' : ' here, trust the folder'} and accept under “Hooks need review”. Until then codex exec skips the router without a word.`,
-  listingSettings: (place) => ({ [configPath(place)]: { skills: { include_instructions: false } } }),
+  pendingStep: untrustedHooksStep,
+  noteOn: movedHooksNote,
+  listingSettings: (place) => ({
+    path: configPath(place),
+    settings: { skills: { include_instructions: false } },
+  }),
   listingCaveat: () => 'If you have not trusted the router’s hooks in Codex, nothing now finds your skills.',
   worktreeLacks: 'the hooks and the router’s tools',
 };
 
-function eventOf(fields: Record<string, unknown>): HookEvent | undefined {
-  const { hook_event_name: eventName, session_id, agent_id, cwd } = readFields(commonSchema, fields);
-  // A sub-agent has a conversation of its own, and its task comes through the prompt hook.
+function eventOf(fields: Record<string, unknown>, folders: UserFolders): HookEvent | undefined {
+  const {
+    hook_event_name: eventName,
+    session_id,
+    agent_id,
+    cwd,
+    transcript_path: rollout,
+  } = readFields(commonSchema, fields);
+  // A sub-agent has a conversation of its own.
   const session = agent_id === undefined ? session_id : `${session_id}/${agent_id}`;
   switch (eventName) {
     case 'UserPromptSubmit': {
-      const { prompt: text, turn_id: stamp } = readFields(promptSchema, fields);
+      const { prompt, turn_id: stamp } = readFields(promptSchema, fields);
+      const { text, files } = typedIn(prompt);
       const name = commandIn(text);
       return {
         kind: 'prompt',
         session,
         cwd,
         text,
+        files,
         stamp,
         room: ROOM,
         command: name === undefined ? undefined : { name, isRunByHost: false },
@@ -97,10 +134,24 @@ function eventOf(fields: Record<string, unknown>): HookEvent | undefined {
         refuse: toolRefusal,
       };
     }
-    case 'SessionStart':
-      return fields.source === 'compact' || fields.source === 'clear'
-        ? { kind: 'forget', session }
-        : undefined;
+    // On newer models a sub-agent's task is encrypted, and comes through no prompt hook.
+    case 'SubagentStart':
+      return {
+        kind: 'prompt',
+        session,
+        cwd,
+        text: '',
+        stamp: agent_id,
+        room: ROOM,
+        startedBy: session_id,
+        recall: () => inheritanceOf(rollout, folders).texts,
+        answer: (addition) => promptAnswer(eventName, addition),
+      };
+    case 'SessionStart': {
+      if (fields.source === 'compact' || fields.source === 'clear') return { kind: 'forget', session };
+      const { parent, texts } = inheritanceOf(fields.source === 'fork' ? rollout : undefined, folders);
+      return parent === undefined ? undefined : { kind: 'fork', session, parent, recalled: texts };
+    }
     case 'PostCompact':
       return { kind: 'forget', session };
     default:
@@ -116,6 +167,15 @@ function hooksPath(place: Place): string {
   return join(folderOf(place), 'hooks.json');
 }
 
+/** Codex warns where a folder has hooks in both of its forms, so ours join the user's. */
+function chosenHooksPath(place: Place): string {
+  const hasOwnHooks = (path: string): boolean =>
+    hooksInFile(path).some(({ hook }) => hookCalledBy(hook) === undefined);
+  return hasOwnHooks(configPath(place)) && !hasOwnHooks(hooksPath(place))
+    ? configPath(place)
+    : hooksPath(place);
+}
+
 function configPath(place: Place): string {
   return join(folderOf(place), 'config.toml');
 }
@@ -128,14 +188,16 @@ function commandFor(folders: UserFolders): string {
 }
 
 /** Codex asks for trust again after any change to an entry. */
-function hookSettings(command: string): Patch {
-  const hook = { type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS };
+function hookSettings(command: Settings): Settings {
+  const hook = { type: 'command', ...command, timeout: HOOK_TIMEOUT_SECONDS };
   return {
     hooks: {
       UserPromptSubmit: [{ hooks: [{ ...hook, additionalContextLimit: 0 }] }],
       PreToolUse: [{ matcher: 'mcp__.*', hooks: [hook] }],
       PostToolUse: [{ matcher: `mcp__.*${SKILL_TOOL_NAMES.load}`, hooks: [hook] }],
       PostCompact: [{ hooks: [hook] }],
+      SessionStart: [{ matcher: 'clear|fork', hooks: [hook] }],
+      SubagentStart: [{ hooks: [{ ...hook, additionalContextLimit: 0 }] }],
     },
   };
 }

@@ -4,21 +4,31 @@ import { uniq } from 'es-toolkit';
 import * as z from 'zod';
 import { quietly } from '../../base/errors';
 import type { UserFolders } from '../../base/userFolders';
+import type { Entry } from '../../registry/types';
 import { keyOf } from '../../text/toolNames';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
-import type { Adapter, Patches, Place } from '../adapter';
+import type { Adapter, SettingsByPath, Place } from '../adapter';
 import { type Addition, fieldOf, type HookEvent, readFields } from '../hooks/events';
 import { commandIn } from '../hooks/promptText';
-import type { Patch } from '../setup/jsonEdits';
+import type { Settings } from '../../registry/hostRules/setupRecord';
 import {
   HOOK_TIMEOUT_SECONDS,
   powerShellHook,
   projectServersPath,
+  projectServersPaths,
   ROUTER_NAME,
   serverSettings,
   shHook,
 } from '../setup/launch';
-import { PACKAGE_IDENTITY, packagedHook, packagedServer, SHARED_PLUGIN, teamHook } from '../setup/portable';
+import {
+  PACKAGE_IDENTITY,
+  packagedHook,
+  packagedServer,
+  SHARED_PLUGIN,
+  teamHook,
+  teamHookForPowerShell,
+} from '../setup/portable';
+import { typedIn } from '../typedText';
 
 /** The most that has been seen to reach the model whole. */
 const ROOM = 40_000;
@@ -40,14 +50,15 @@ export const copilot: Adapter = {
   eventOf,
   hooksPath,
   routingSettings,
-  formerSettings: (place) => ({
-    [hooksPath(place)]: { hooks: { preToolUse: [hookEntry('copilot', place.folders)] } },
-  }),
-  teamSettings: (root) => ({
+  otherPlacesFor: ({ root, folders }, wanted) =>
+    root === undefined || !Object.values(wanted).some((settings) => settings.mcpServers)
+      ? {}
+      : Object.fromEntries(projectServersPaths(root).map((path) => [path, serverSettings(folders)])),
+  teamSettings: ({ root }) => ({
     [join(root, '.github', 'hooks', `${ROUTER_NAME}-team.json`)]: hookSettings({
       type: 'command',
       bash: teamHook('copilot'),
-      powershell: `try { ${ROUTER_NAME} hook copilot } catch {}; exit 0`,
+      powershell: teamHookForPowerShell('copilot'),
       timeoutSec: HOOK_TIMEOUT_SECONDS,
     }),
   }),
@@ -71,14 +82,17 @@ export const copilot: Adapter = {
   },
   listingSettings({ root, folders }, skills) {
     const isInReach = (scope: string): boolean => (scope === 'workspace') === (root !== undefined);
+    // It lists Claude Code's commands as skills, but not its own prompt files.
+    const isListed = ({ kind, path, hostNames }: Entry): boolean =>
+      kind === 'skill' || ('copilot' in hostNames && !path.endsWith('.prompt.md'));
     const disabledSkills = uniq(
-      skills.filter(({ kind, scope }) => kind === 'skill' && isInReach(scope)).map(({ name }) => name),
+      skills.filter((entry) => isListed(entry) && isInReach(entry.scope)).map(({ name }) => name),
     );
     const path =
       root === undefined
         ? join(folders.copilot, 'settings.json')
         : join(root, '.github', 'copilot', 'settings.local.json');
-    return disabledSkills.length > 0 ? { [path]: { disabledSkills } } : {};
+    return { path, settings: { disabledSkills } };
   },
   listingCaveat: ({ root }) =>
     root === undefined
@@ -93,16 +107,24 @@ function eventOf(fields: Record<string, unknown>): HookEvent | undefined {
   if ('hook_event_name' in fields) return undefined;
   const { sessionId: session, cwd } = readFields(commonSchema, fields);
   if ('transformedPrompt' in fields) {
-    const { prompt: text, transformedPrompt, timestamp: stamp } = readFields(promptSchema, fields);
-    const answer = ({ context, notices }: Addition): object => {
-      const added = [context, ...notices.map((notice) => `Tell the user, from Context Router: ${notice}`)];
-      if (added.every((part) => part === '')) return {};
-      return { modifiedTransformedPrompt: [transformedPrompt, ...added.filter(Boolean)].join('\n\n') };
+    const { prompt, transformedPrompt, timestamp: stamp } = readFields(promptSchema, fields);
+    const { text, files } = typedIn(prompt);
+    const answer = ({ context, summary, notices }: Addition): object[] => {
+      // With -p it shows no line, so the model passes on what the user must know.
+      const added = [
+        context,
+        ...notices.map((notice) => `Tell the user, from Context Router: ${notice}`),
+      ].filter(Boolean);
+      const line = summary === '' ? [] : [{ type: 'progress', message: `Context Router: ${summary}` }];
+      return [
+        ...line,
+        added.length === 0 ? {} : { modifiedTransformedPrompt: [transformedPrompt, ...added].join('\n\n') },
+      ];
     };
     // `/name` arrives as typed where Copilot has not taken it up: with -p, or with the listing off.
     const name = commandIn(text);
     const command = name === undefined ? undefined : { name, isRunByHost: false };
-    return { kind: 'prompt', session, cwd, text, stamp, room: ROOM, command, answer };
+    return { kind: 'prompt', session, cwd, text, files, stamp, room: ROOM, command, answer };
   }
   if ('toolName' in fields) {
     const name = readFields(z.object({ toolName: z.string() }), fields).toolName;
@@ -142,7 +164,7 @@ function editorPlugin({ home }: UserFolders): string {
   return join(home, '.copilot', 'installed-plugins', 'local', ROUTER_NAME);
 }
 
-function routingSettings(place: Place): Patches {
+function routingSettings(place: Place): SettingsByPath {
   const { root, folders } = place;
   const plugin = editorPlugin(folders);
   const registrations = folders.editors
@@ -166,7 +188,7 @@ function routingSettings(place: Place): Patches {
   };
 }
 
-function hookSettings(entry: Patch): Patch {
+function hookSettings(entry: Settings): Settings {
   return {
     version: 1,
     hooks: {
@@ -178,7 +200,7 @@ function hookSettings(entry: Patch): Patch {
   };
 }
 
-function hookEntry(args: string, folders: UserFolders): Patch {
+function hookEntry(args: string, folders: UserFolders): Settings {
   return {
     type: 'command',
     bash: shHook(args, folders),

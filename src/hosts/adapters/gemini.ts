@@ -5,9 +5,10 @@ import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
 import type { Adapter, Place } from '../adapter';
 import { fieldOf, type HookEvent, readFields } from '../hooks/events';
 import { commandIn } from '../hooks/promptText';
-import type { Patch } from '../setup/jsonEdits';
+import type { Settings } from '../../registry/hostRules/setupRecord';
 import { HOOK_TIMEOUT_SECONDS, launchOf, powerShellHook, ROUTER_NAME, shHook } from '../setup/launch';
-import { PACKAGE_IDENTITY, packagedHook, packagedServer, teamHook } from '../setup/portable';
+import { PACKAGE_IDENTITY, packagedHook, packagedServer, teamHookForEitherShell } from '../setup/portable';
+import { typedIn } from '../typedText';
 import { promptAnswer } from './claudeProtocol';
 import { readyForEscaping, recallFrom } from './geminiContext';
 
@@ -34,6 +35,7 @@ export const gemini: Adapter = {
   name: 'gemini',
   title: 'Gemini CLI',
   clientName: /^gemini-cli/,
+  readsOnlyWorkspace: true,
   eventOf,
   hooksPath,
   routingSettings: (place) => ({
@@ -42,7 +44,9 @@ export const gemini: Adapter = {
       mcpServers: { [ROUTER_NAME]: launchOf(place.folders, 'mcp') },
     },
   }),
-  teamSettings: (root) => ({ [join(root, '.gemini', 'settings.json')]: hookSettings(teamHook('gemini')) }),
+  teamSettings: ({ root }) => ({
+    [join(root, '.gemini', 'settings.json')]: hookSettings(teamHookForEitherShell('gemini')),
+  }),
   package: {
     name: 'gemini',
     files: {
@@ -53,7 +57,7 @@ export const gemini: Adapter = {
       'hooks/hooks.json': hookSettings(packagedHook('gemini', '${extensionPath}')),
     },
   },
-  listingSettings: (place) => ({ [hooksPath(place)]: { skills: { enabled: false } } }),
+  listingSettings: (place) => ({ path: hooksPath(place), settings: { skills: { enabled: false } } }),
   listingCaveat: () =>
     'Gemini CLI no longer completes /name for a skill. Type it in full, and the router serves it.',
   worktreeLacks: 'the hooks and the router’s tools',
@@ -69,7 +73,8 @@ function eventOf(fields: Record<string, unknown>): HookEvent | undefined {
   } = readFields(commonSchema, fields);
   switch (eventName) {
     case 'BeforeAgent': {
-      const text = readFields(z.object({ prompt: z.string() }), fields).prompt.split(ATTACHMENTS, 1)[0]!;
+      const { prompt } = readFields(z.object({ prompt: z.string() }), fields);
+      const { text, files } = typedIn(prompt.split(ATTACHMENTS, 1)[0]!);
       // A command that Gemini CLI knows never arrives as typed.
       const name = commandIn(text);
       return {
@@ -77,6 +82,7 @@ function eventOf(fields: Record<string, unknown>): HookEvent | undefined {
         session,
         cwd,
         text,
+        files,
         stamp,
         room: ROOM,
         command: name === undefined ? undefined : { name, isRunByHost: false },
@@ -117,7 +123,7 @@ function commandFor(folders: UserFolders): string {
 }
 
 /** Its terminal shows a hook's name beside what the hook says, or else the whole command. */
-function hookSettings(command: string): Patch {
+function hookSettings(command: string): Settings {
   const hooks = [{ type: 'command', name: ROUTER_NAME, command, timeout: HOOK_TIMEOUT_SECONDS * 1000 }];
   return {
     hooks: {

@@ -38,26 +38,29 @@ export function readyForEscaping(context: string): string {
  */
 export function recallFrom(transcript: string): string[] {
   const lines = quietly(() => readText(transcript, LIMITS.hostFileBytes))?.split('\n') ?? [];
-  return lines
-    .reduce(afterLine, [])
-    .flatMap(({ content, toolCalls }) => [
-      ...content.map(({ text }) => text.replace(/&(lt|gt|amp);/g, (_, name: string) => CHARACTERS[name]!)),
-      ...toolCalls.map(({ name, args }) => `${name} ${args.name}`),
-    ]);
+  const messages = new Map<string, Message>();
+  for (const line of lines) applyLine(messages, line);
+  return [...messages.values()].flatMap(({ content, toolCalls }) => [
+    ...content.map(({ text }) => text.replace(/&(lt|gt|amp);/g, (_, name: string) => CHARACTERS[name]!)),
+    ...toolCalls.map(({ name, args }) => `${name} ${args.name}`),
+  ]);
 }
 
-function afterLine(messages: Message[], line: string): Message[] {
+/** `messages` goes by id, the oldest first. */
+function applyLine(messages: Map<string, Message>, line: string): void {
   const record = quietly((): unknown => JSON.parse(line));
   const message = messageSchema.safeParse(record).data;
-  if (message) return [...messages.filter(({ id }) => id !== message.id), message];
+  if (message) {
+    messages.delete(message.id);
+    messages.set(message.id, message);
+    return;
+  }
   const { $rewindTo, $set, $patch } = changeSchema.safeParse(record).data ?? {};
-  if ($rewindTo !== undefined)
-    return messages.slice(
-      0,
-      Math.max(
-        0,
-        messages.findIndex(({ id }) => id === $rewindTo),
-      ),
-    );
-  return $set?.messages ?? messages.filter(({ id }) => !$patch?.removeIds?.includes(id));
+  if ($rewindTo !== undefined) {
+    const ids = [...messages.keys()];
+    for (const id of ids.slice(Math.max(0, ids.indexOf($rewindTo)))) messages.delete(id);
+  }
+  if ($set?.messages) messages.clear();
+  for (const each of $set?.messages ?? []) messages.set(each.id, each);
+  for (const id of $patch?.removeIds ?? []) messages.delete(id);
 }

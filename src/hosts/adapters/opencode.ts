@@ -6,15 +6,18 @@ import { fieldOf, type HookEvent, readFields } from '../hooks/events';
 import { commandIn } from '../hooks/promptText';
 import { launchOf, ROUTER_NAME } from '../setup/launch';
 import { PACKAGE_IDENTITY, PACKAGED_CLI } from '../setup/portable';
+import { typedIn } from '../typedText';
 import { LISTING_PLUGIN, pluginSource } from './opencodePlugin';
 
 /** It has no limit of its own. This is the other hosts'. */
 const ROOM = 40_000;
+const SUB_AGENT_PREFACE = /^You are a subagent spawned by another session\.\n/;
 
 const commonSchema = z.object({ event: z.string(), session: z.string().min(1), cwd: z.string().optional() });
 const promptSchema = z.object({
   prompt: z.string(),
   message: z.string().optional(),
+  agent: z.string().optional(),
   /** The command that the prompt came from. OpenCode has put its text in already. */
   command: z.string().optional(),
   recalled: z.array(z.string()).optional(),
@@ -32,11 +35,14 @@ export const opencode: Adapter = {
     const { command, args } = launchOf(place.folders, '');
     return { [hooksPath(place)]: { source: pluginSource(JSON.stringify([command, ...args.slice(0, -1)])) } };
   },
-  teamSettings: (root) => ({
+  teamSettings: ({ root }) => ({
     [join(root, '.opencode', 'plugins', `${ROUTER_NAME}-team.js`)]: {
       source: pluginSource(`['${ROUTER_NAME}']`),
     },
   }),
+  // It reads `~/.opencode` in every workspace.
+  otherPlacesFor: ({ root, folders }) =>
+    root === undefined ? { [hooksPath({ root: folders.home, folders })]: { source: '' } } : {},
   package: {
     name: 'opencode',
     files: {
@@ -49,7 +55,10 @@ export const opencode: Adapter = {
       'index.js': { source: pluginSource(`['node', import.meta.dirname + '/${PACKAGED_CLI}']`) },
     },
   },
-  listingSettings: (place) => ({ [pluginPath(place, `${ROUTER_NAME}-listing`)]: { source: LISTING_PLUGIN } }),
+  listingSettings: (place) => ({
+    path: pluginPath(place, `${ROUTER_NAME}-listing`),
+    settings: { source: LISTING_PLUGIN },
+  }),
   worktreeLacks: 'the plugin',
 };
 
@@ -57,13 +66,16 @@ function eventOf(fields: Record<string, unknown>): HookEvent | undefined {
   const { event, session, cwd } = readFields(commonSchema, fields);
   switch (event) {
     case 'prompt': {
-      const { prompt: text, message: stamp, command, recalled } = readFields(promptSchema, fields);
+      const { prompt, message: stamp, agent, command, recalled } = readFields(promptSchema, fields);
+      const { text, files } = typedIn(prompt.replace(SUB_AGENT_PREFACE, ''));
       const name = command ?? commandIn(text);
       return {
         kind: 'prompt',
         session,
         cwd,
         text,
+        files,
+        agent,
         stamp,
         room: ROOM,
         command: name === undefined ? undefined : { name, isRunByHost: command !== undefined },
@@ -82,7 +94,7 @@ function eventOf(fields: Record<string, unknown>): HookEvent | undefined {
         session,
         name,
         input: fields.input,
-        skill: name === 'skill' ? fieldOf(fields.input, 'name') : undefined,
+        skill: name === 'skill' ? (fieldOf(fields.input, 'name') ?? fieldOf(fields.input, 'id')) : undefined,
         callId,
         hasRun: event === 'after-tool',
         // A sub-agent has a session of its own.

@@ -42,7 +42,12 @@ export function briefingOf(turn: Turn, adapter: Adapter, held: readonly GivenTex
     ...decision.skills.map((skill) => skillForms(turn, adapter, skill, held)),
     ...docs.map((doc) => docForms(turn, doc, held)),
   ];
-  const advice = [...shortlistOf(turn, adapter), ...agentAdviceOf(turn, adapter), ...guidanceOf(turn)];
+  const advice = [
+    ...shortlistOf(turn, adapter),
+    ...agentAdviceOf(turn, adapter),
+    ...guidanceOf(turn),
+    ...readingAdviceOf(turn, adapter),
+  ];
   if (parts.length + advice.length === 0) return { text: '', added: [], highestLevels: {} };
 
   const textOf = (forms: readonly Form[]): string => {
@@ -71,22 +76,29 @@ function skillForms(
   const own = held.filter(
     (item) =>
       item.kind === 'skill' &&
-      (turn.catalog.skill(item.name) === entry || item.name === nameIn(adapter, entry).toLowerCase()),
+      (turn.catalog.skillLabelled(item.name) === entry || item.name === nameIn(adapter, entry).toLowerCase()),
   );
   const handOver = handOverOf(adapter, entry);
   // What the host applies lasts for one run, so only a follow-up does without another.
   if (handOver !== undefined && !(own.length > 0 && turn.decision.signals.followUp))
     return [{ text: handOver }];
   const heldLevel = levelHeld(
-    own.filter((item) => !hasOtherArguments(turn, entry, item)),
-    entry.path,
+    own.filter((item) => isCurrent(item, entry) && !hasOtherArguments(turn, entry, item)),
   );
   const given = (at: number): Form => {
     const text = skillBlock(turn, { name, level: at });
     const request = digestOf(turn.request.text);
     return {
       text,
-      adds: { kind: 'skill', name, level: at, since: Date.now(), request, mark: digestOf(text) },
+      adds: {
+        kind: 'skill',
+        name,
+        digest: entry.digest,
+        level: at,
+        since: Date.now(),
+        request,
+        mark: digestOf(text),
+      },
     };
   };
   const line = (text: string): Form => ({ text: oneLine(`${text} Its file is ${entry.path}`) });
@@ -109,20 +121,35 @@ function hasOtherArguments({ request, decision }: Turn, entry: Entry, held: Give
 
 function docForms(turn: Turn, doc: ProjectDoc, held: readonly GivenText[]): Forms {
   const pointer = { text: oneLine(`This project document applies: ${doc.path}`) };
-  const own = held.filter(({ kind, name }) => kind === 'doc' && name === doc.name);
-  if (levelHeld(own, doc.path) > 0) return [pointer];
   const text = docBlock(turn, doc);
+  if (held.some(({ kind, mark }) => kind === 'doc' && mark === digestOf(text))) return [pointer];
   return [
     { text, adds: { kind: 'doc', name: doc.name, level: 2, since: Date.now(), mark: digestOf(text) } },
     pointer,
   ];
 }
 
-/** Text that was given before its file last changed does not count. */
-function levelHeld(held: readonly GivenText[], path: string): number {
-  const changed = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const isCurrent = ({ since }: GivenText): boolean => changed <= since || changed > Date.now();
-  return Math.max(0, ...held.filter(isCurrent).map(({ level }) => level));
+function levelHeld(held: readonly GivenText[]): number {
+  return Math.max(0, ...held.map(({ level }) => level));
+}
+
+/** Where a tool gave the text, its content is not known. Unlike the modification time, the change time cannot be set back. */
+function isCurrent({ digest, since }: GivenText, entry: Entry): boolean {
+  if (digest !== undefined) return digest === entry.digest;
+  const changed = statSync(entry.path, { throwIfNoEntry: false })?.ctimeMs ?? 0;
+  return changed <= since || changed > Date.now();
+}
+
+function readingAdviceOf(
+  { decision: { skills, shortlist }, catalog }: Turn,
+  { readsOnlyWorkspace }: Adapter,
+): string[] {
+  const names = [...skills.map(({ name }) => name), ...shortlist];
+  if (!readsOnlyWorkspace || names.every((name) => catalog.requireSkill(name).scope === 'workspace'))
+    return [];
+  return [
+    `Your file tools cannot reach a skill outside the workspace. Get its text with ${SKILL_TOOL_NAMES.load} and its other files with ${SKILL_TOOL_NAMES.readFile}. If you lack those tools, print the file with a shell command.`,
+  ];
 }
 
 function shortlistOf({ decision: { shortlist }, catalog }: Turn, adapter: Adapter): string[] {

@@ -16,7 +16,14 @@ export interface PromptEvent {
   kind: 'prompt';
   session: string;
   cwd?: string;
+  /** What a person typed, without what the host put around it. */
   text: string;
+  /** Those that the editor says are open. */
+  files?: readonly string[];
+  /** The host's agent that has the conversation, where that bears on which skills it may use. */
+  agent?: string;
+  /** For a sub-agent whose task cannot be read: the session that started it, whose skills it gets. */
+  startedBy?: string;
   /** For a sub-agent's task: the session that set it, whose gate that sub-agent's tools pass. */
   delegatedBy?: string;
   /** The same for each hook that a host runs on one prompt. */
@@ -32,7 +39,8 @@ export interface PromptEvent {
    * and each `/name` that was typed. Undefined where it cannot tell.
    */
   recall?: (forkedFrom: string | undefined) => string[] | undefined;
-  answer: (addition: Addition) => object;
+  /** A list is printed as one line of JSON for each item. */
+  answer: (addition: Addition) => object | object[];
 }
 
 export interface ToolEvent {
@@ -63,6 +71,8 @@ export interface ForkEvent {
   kind: 'fork';
   session: string;
   parent: string;
+  /** What it has of the parent's text, where the host tells. */
+  recalled?: string[];
 }
 
 /** The host is about to offer its model tools, and can leave some out. */

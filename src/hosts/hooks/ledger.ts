@@ -27,6 +27,8 @@ const heldSchema = z.object({
   name: z.string(),
   level: z.number(),
   since: z.number(),
+  /** A digest of the skill's content, where the router gave it. */
+  digest: z.string().optional(),
   /** A digest of the request that filled in a skill's `$ARGUMENTS`, where that is known. */
   request: z.string().optional(),
   /** A digest of what the host's own record would show of it: its text, its tool call or its `/name`. */
@@ -45,6 +47,10 @@ const contentSchema = z.object({
   /** The files of the skills that have applied. One that waited for a file in play need not wait again. */
   reached: names.optional(),
   forkedFrom: z.string().optional(),
+  /** The skills of the latest turn. */
+  current: names.optional(),
+  /** The skills that the host keeps from the agent that has the conversation. */
+  withheld: names.optional(),
   /** The latest routed prompt, and the folder of the journal that holds it. */
   lastTurn: z.object({ id: z.string(), journal: z.string() }).optional(),
 });

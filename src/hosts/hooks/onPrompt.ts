@@ -14,6 +14,7 @@ import type { Addition, PromptEvent } from './events';
 import { type GivenText, type HookGate, type Ledger, stillHeld, withHeld } from './ledger';
 import { hookLimitsOf } from './limits';
 import { notePickUp } from './pickUps';
+import { opensWithFolder } from './promptText';
 
 const MOST_REACHED = 50;
 
@@ -23,6 +24,8 @@ interface Parts {
   router: Router;
   ledger: Ledger;
   journalFolder: string;
+  /** Those that the editor says are open, from the workspace's root. */
+  files: string[];
 }
 
 const SILENCE: Addition = { context: '', summary: '', notices: [] };
@@ -32,20 +35,24 @@ export async function onPrompt(event: PromptEvent, parts: Parts): Promise<Additi
   const { adapter, router, ledger } = parts;
   // The router may be set up twice: for the user and for the workspace.
   if (event.stamp && !(await ledger.claim(digestOf(`${event.stamp} ${event.text}`)))) return SILENCE;
+  if (event.text.trim() === '' && event.startedBy === undefined) return SILENCE;
   const { byHost, byRouter } = await callsIn(event, parts);
   for (const entry of byHost) noteCall(entry, event, parts);
   for (const { name } of [...byHost, ...byRouter])
     if (isBareCall(event)) await notePickUp(ledger, name, false);
-  if (event.command?.isRunByHost || (byHost.length > 0 && byRouter.length === 0)) return SILENCE;
+  const isHostsCommand = event.command?.isRunByHost && !opensWithFolder(event.text);
+  if (isHostsCommand || (byHost.length > 0 && byRouter.length === 0)) return SILENCE;
+  const inherited = event.startedBy === undefined ? undefined : await inherit(event.startedBy, parts);
   const before = ledger.read();
   // If routing fails, the last turn's gate must not bar this turn's tools.
   if (before.gate) ledger.writeOrDrop({ gate: undefined });
 
-  const choice = byRouter.length > 0 ? { skills: byRouter.map(({ name }) => name) } : undefined;
+  const chosen = inherited ?? (byRouter.length > 0 ? byRouter : undefined);
+  const choice = chosen && { skills: chosen.map(({ name }) => name) };
   const { routing } = (await parts.catalog()).config;
-  const query = { request: { text: event.text, files: [] }, choice, ...hookLimitsOf(routing) };
+  const query = { request: { text: event.text, files: parts.files }, choice, ...hookLimitsOf(routing) };
   const turn = await router.begin(query, adapter.name, `${adapter.name}:${event.session}`);
-  const delegated = event.delegatedBy === undefined ? undefined : true;
+  const delegated = (event.delegatedBy ?? event.startedBy) === undefined ? undefined : true;
   const lastTurn = { id: turn.id, journal: parts.journalFolder };
   if (routing.hooks === 'observe') {
     ledger.writeOrDrop({ lastTurn });
@@ -66,6 +73,8 @@ export async function onPrompt(event: PromptEvent, parts: Parts): Promise<Additi
     held: withHeld(held, briefing.added),
     fetched: turn.decision.signals.followUp ? before.fetched : [],
     gate,
+    current: loaded.map(({ name }) => name),
+    withheld: event.agent === undefined ? undefined : withheldIn(turn.catalog),
     reached: uniq([...loaded.map(({ path }) => path), ...(before.reached ?? [])]).slice(0, MOST_REACHED),
     lastTurn,
   });
@@ -78,6 +87,19 @@ export async function onPrompt(event: PromptEvent, parts: Parts): Promise<Additi
     decision.shortlist.length > 0 ||
     decision.dispatch.agent !== null;
   return { context: briefing.text, summary: isNews ? hookLine(decision) : '', notices: decision.notices };
+}
+
+/** Returns the skills that the parent is working with. The sub-agent holds what its own record shows of the parent's text. */
+async function inherit(parent: string, { ledger, ...parts }: Parts): Promise<Entry[]> {
+  const catalog = await parts.catalog();
+  const { held, current = [], fetched } = ledger.of(parent).read();
+  ledger.writeOrDrop({ held: held.filter(({ mark }) => mark !== undefined) });
+  return uniq([...current, ...fetched].flatMap((name) => catalog.skillLabelled(name) ?? []));
+}
+
+/** The load tool knows the host, but not its agent. */
+function withheldIn({ registry, skills }: Catalog): string[] {
+  return [...registry.switchedOff, ...skills.filter(({ manualOnly }) => manualOnly)].flatMap(addressesOf);
 }
 
 /** Where the room cuts a skill down, the turn is decided again with that limit, so that the journal is true. */
@@ -96,7 +118,12 @@ async function callsIn(
   if (!command && mentions.length === 0) return { byHost: [], byRouter: [] };
   const catalog = await parts.catalog();
   const called = command && skillCalled(command.name, catalog, adapter);
-  const mentioned = catalog.skills.filter((entry) => mentions.includes(nameIn(adapter, entry)));
+  const mentioned = catalog.registry.entries.filter(
+    (entry) =>
+      entry.kind !== 'agent' &&
+      (!entry.shadowedBy || entry.scope === 'plugin') &&
+      mentions.includes(nameIn(adapter, entry)),
+  );
   const isHosts = (entry: Entry): boolean =>
     entry === called
       ? Boolean(command?.isRunByHost)
@@ -117,7 +144,8 @@ function isBareCall({ text }: PromptEvent): boolean {
 function skillCalled(name: string, catalog: Catalog, adapter: Adapter): Entry | undefined {
   const callable = [...catalog.skills, ...catalog.registry.switchedOff];
   return (
-    callable.find((entry) => entry.kind !== 'agent' && nameIn(adapter, entry) === name) ?? catalog.skill(name)
+    callable.find((entry) => entry.kind !== 'agent' && nameIn(adapter, entry) === name) ??
+    catalog.skillLabelled(name)
   );
 }
 
@@ -128,6 +156,7 @@ function noteCall(entry: Entry, { text, command }: PromptEvent, { ledger }: Part
   const given: GivenText = {
     kind: 'skill',
     name: entry.name,
+    digest: entry.digest,
     level: 2,
     since: Date.now(),
     request: digestOf(text),

@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit';
 import * as z from 'zod';
 import { digestOf } from '../../base/paths';
+import { oneLine } from '../../base/wording';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
 import type { ToolEvent } from './events';
 import { type Ledger, withHeld } from './ledger';
@@ -8,6 +9,10 @@ import { notePickUp } from './pickUps';
 
 /** The reason to refuse a call. Undefined is no opinion: the host's own approval rules then apply. */
 export async function onTool(event: ToolEvent, ledger: Ledger): Promise<string | undefined> {
+  const wanted =
+    event.skill === undefined && !event.hasRun ? loadIn(event)?.name.trim().toLowerCase() : undefined;
+  if (wanted !== undefined && ledger.read().withheld?.includes(wanted))
+    return oneLine(`Context Router: this agent may not load the skill ${wanted}.`);
   // A load goes ahead whether or not it can be noted.
   await noteLoad(event, ledger).catch(() => {});
   if (event.hasRun || Object.values(SKILL_TOOL_NAMES).some((name) => event.name.endsWith(name)))

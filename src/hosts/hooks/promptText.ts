@@ -8,10 +8,15 @@ const MOST_FILES = 50;
 const LONGEST_PATH = 260;
 const WORD = /(?:\b[a-z]:(?=[\\/]))?[\p{L}\p{N}_.~/\\@+-]+/giu;
 
-/** The name in `/name …`. A prompt may also start with a folder, as in "/tmp is full". */
+/** The name in `/name …`. */
 export function commandIn(prompt: string): string | undefined {
-  const name = /^\s*\/([^\s/]+|[^\s:]+:\S+)(?!\S)/.exec(prompt)?.[1];
-  return name === undefined || existsSync(resolve('/', name)) ? undefined : name;
+  return /^\s*\/([^\s/]+|[^\s:]+:\S+)(?!\S)/.exec(prompt)?.[1];
+}
+
+/** As in "/tmp is full". Alone, the same word is more likely one of the host's own commands. */
+export function opensWithFolder(prompt: string): boolean {
+  const name = commandIn(prompt);
+  return name !== undefined && /\s/.test(prompt.trim()) && existsSync(resolve('/', name));
 }
 
 /** The paths that a prompt names, from each of the folders that they may be meant from. They need not exist yet. */

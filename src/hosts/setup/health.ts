@@ -1,22 +1,23 @@
 import { spawnSync } from 'node:child_process';
 import { messageOf, quietly } from '../../base/errors';
-import { readText } from '../../base/files';
-import { LIMITS } from '../../base/limits';
 import { realPathOf } from '../../base/paths';
 import { mainCheckoutOf } from '../../base/repository';
-import { receiptsPathIn, type UserFolders } from '../../base/userFolders';
+import { setupRecordPathIn, type UserFolders } from '../../base/userFolders';
 import { utcTime } from '../../base/wording';
+import { gatingModeOf } from '../../registry/config/gating';
 import type { Config } from '../../registry/config/schema';
+import type { Settings, SetupRecord } from '../../registry/hostRules/setupRecord';
+import { hooksSwitchedOffIn } from '../../registry/hostRules/survey';
 import type { Diagnostic, Registry } from '../../registry/types';
-import { gatingModeOf } from '../../routing/loading/gating/gate';
 import type { TurnRecord } from '../../session/records';
 import type { Adapter } from '../adapter';
 import { ADAPTERS } from '../table';
-import { readReceipts } from './changes';
-import { holdsPatch } from './formats';
+import { edited, readExactly } from './editing/edits';
 import { launchersIn, launchOf, ROUTER_NAME } from './launch';
+import { isListingHidden } from './listing';
+import { readRecord } from './record';
 import { isRuntimeCurrent } from './runtime';
-import { settingsFor, type Target } from './setup';
+import { hookFilesOf, isSetUp, settingsFor, type Target } from './targets';
 
 const LAUNCH_TIMEOUT_MS = 10_000;
 
@@ -41,7 +42,7 @@ export function hookStatuses({ roots, folders }: Site, turns: readonly TurnRecor
         { adapter, root, folders },
         ...(root === undefined ? [] : [{ adapter, root, folders, isTeam: true }]),
       ])
-      .filter(hasHooks),
+      .filter(isSetUp),
     lastHeard: turns.findLast(({ host }) => host === adapter.name)?.at,
   }));
 }
@@ -53,11 +54,13 @@ export function diagnoseSetup(
   registry: Registry,
   source: string,
 ): Diagnostic[] {
+  const record = quietly(() => readRecord(site.folders.data));
   const isAnySetUp = statuses.some(({ targets }) => targets.some(({ isTeam }) => !isTeam));
   return [
     ...statuses.flatMap((status) =>
-      status.targets.length > 0 ? diagnoseHost(status) : diagnoseWorktree(status.adapter, site),
+      status.targets.length > 0 ? diagnoseHost(status, record) : diagnoseWorktree(status.adapter, site),
     ),
+    ...statuses.flatMap((status) => diagnoseObstacle(status, site, record)),
     ...diagnoseRecord(site.folders),
     ...diagnoseGating(registry),
     ...(isAnySetUp ? diagnoseRuntime(site.folders, source) : []),
@@ -77,34 +80,61 @@ function diagnoseGating({ config, configPlaces }: Registry): Diagnostic[] {
 
 function diagnoseRecord({ data }: UserFolders): Diagnostic[] {
   try {
-    readReceipts(data);
+    readRecord(data);
     return [];
   } catch (error) {
-    return [{ severity: 'warning', message: messageOf(error), path: receiptsPathIn(data) }];
+    return [{ severity: 'warning', message: messageOf(error), path: setupRecordPathIn(data) }];
   }
 }
 
-function diagnoseHost({ adapter, targets, lastHeard }: HookStatus): Diagnostic[] {
+function diagnoseHost(
+  { adapter, targets, lastHeard }: HookStatus,
+  record: SetupRecord | undefined,
+): Diagnostic[] {
   const heard = lastHeard === undefined ? 'has not run here yet' : `last ran here at ${utcTime(lastHeard)}`;
   return targets.flatMap((target): Diagnostic[] => {
     const remedy = `Run: ${ROUTER_NAME} setup ${adapter.name}${target.root === undefined ? ' --user' : ''}${target.isTeam ? ' --team' : ''}`;
+    const isOutdated = (path: string, settings: Settings): boolean =>
+      quietly(() => {
+        const text = readExactly(path);
+        return edited([{ path, verb: 'add', settings }], text).text !== text;
+      }) ?? true;
     const outdated = Object.entries(settingsFor(target))
-      .filter(([path, patch]) => !quietly(() => holdsPatch(path, settingsIn(path), patch)))
+      .filter(([path, settings]) => isOutdated(path, settings))
       .map(([path]): Diagnostic => ({
         severity: 'warning',
         message: `${adapter.title}’s set-up is incomplete or out of date in this file. ${remedy}`,
         path,
       }));
-    const advice = lastHeard === undefined ? adapter.installCaveat?.(target) : undefined;
-    const message = `${adapter.title}’s hook is installed, and ${heard}.${advice ? ` ${advice}` : ''}`;
-    return [...outdated, { severity: 'info', message, path: hooksPathOf(target) }];
+    const files = hookFilesOf(target);
+    const pending = adapter.pendingStep?.(target, files);
+    const isMissed = pending && (lastHeard !== undefined || (record && isListingHidden(target, record)));
+    const message = `${adapter.title}’s hook is installed, and ${heard}.${pending ? ` ${pending}` : ''}`;
+    return [...outdated, { severity: isMissed ? 'warning' : 'info', message, path: files[0]! }];
   });
+}
+
+function diagnoseObstacle(
+  { adapter, targets }: HookStatus,
+  { roots, folders }: Site,
+  record: SetupRecord | undefined,
+): Diagnostic[] {
+  const hidden = [...roots.map(realPathOf), undefined].some(
+    (root) => record && isListingHidden({ adapter, root, folders }, record),
+  );
+  const cause = targets.length > 0 || hidden ? hooksSwitchedOffIn(adapter.name, roots, folders) : undefined;
+  if (cause === undefined) return [];
+  const loss = hidden ? ' Its listing is off too, so nothing finds your skills.' : '';
+  const message = `${adapter.title} does not run the router’s hooks. ${cause}${loss}`;
+  return [
+    { severity: hidden ? 'error' : 'warning', message, path: adapter.hooksPath(targets[0] ?? { folders }) },
+  ];
 }
 
 function diagnoseWorktree(adapter: Adapter, { roots, folders }: Site): Diagnostic[] {
   return roots.flatMap((path): Diagnostic[] => {
     const root = mainCheckoutOf(path);
-    if (root === undefined || !hasHooks({ adapter, root, folders })) return [];
+    if (root === undefined || !isSetUp({ adapter, root, folders })) return [];
     const message = `${adapter.title} is set up in ${root}, but this worktree lacks ${adapter.worktreeLacks}. Run here: ${ROUTER_NAME} setup ${adapter.name}`;
     return [{ severity: 'warning', message, path }];
   });
@@ -126,20 +156,4 @@ function diagnoseRuntime(folders: UserFolders, source: string): Diagnostic[] {
   return [
     { severity: 'warning', message: 'The hooks run an older copy of the router. Run setup again.', path },
   ];
-}
-
-/** A set-up for one user names its launcher by a path, and a team's by name alone. */
-function hasHooks(target: Target): boolean {
-  const call = new RegExp(
-    target.isTeam ? `${ROUTER_NAME} hook ${target.adapter.name}\\b` : `runtime[\\\\/]+${ROUTER_NAME}`,
-  );
-  return quietly(() => call.test(settingsIn(hooksPathOf(target)))) ?? false;
-}
-
-function hooksPathOf(target: Target): string {
-  return target.isTeam ? Object.keys(settingsFor(target))[0]! : target.adapter.hooksPath(target);
-}
-
-function settingsIn(path: string): string {
-  return readText(path, LIMITS.hostFileBytes);
 }

@@ -2,13 +2,36 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { withForwardSlashes } from '../../base/paths';
 import type { UserFolders } from '../../base/userFolders';
-import type { Patch } from './jsonEdits';
+import type { Settings } from '../../registry/hostRules/setupRecord';
 
 // How hosts' settings name the router's launcher. A hook that fails blocks the prompt or the tool, so on a machine
 // without the launcher each command must still succeed.
 
 export const ROUTER_NAME = 'context-router';
 export const HOOK_TIMEOUT_SECONDS = 30;
+
+const LAUNCHER = String.raw`runtime[\\/]+${ROUTER_NAME}`;
+const HOOK_CALL = new RegExp(
+  String.raw`(?:(${LAUNCHER})|(?<![\w./\\-])${ROUTER_NAME})(?:\.cmd)?['"]? +hook +(\w+)`,
+);
+const ANY_ENTRY = new RegExp(
+  String.raw`(?:runtime|local)[\\/]+${ROUTER_NAME}|${ROUTER_NAME} (?:hook|setup) `,
+);
+
+/** Tells the router's hooks from the user's, and one set-up's from another's: a team's name no launcher. */
+export function hookCalledBy({ command, args, bash, powershell }: Settings): string | undefined {
+  const [call, launcher, host] = HOOK_CALL.exec([command, args, bash, powershell].flat().join(' ')) ?? [];
+  return call && `${launcher ? 'personal' : 'team'} ${host}`;
+}
+
+export function callsLauncher(command: string): boolean {
+  return new RegExp(LAUNCHER).test(command);
+}
+
+/** Whether a file's text holds anything that set-up put there. */
+export function namesRouter(text: string): boolean {
+  return ANY_ENTRY.test(text);
+}
 
 export function runtimeFolderIn(dataFolder: string): string {
   return join(dataFolder, 'runtime');
@@ -27,14 +50,17 @@ export function launchOf({ data }: UserFolders, argument: string): { command: st
     : { command: sh, args: [argument] };
 }
 
-export function serverSettings(folders: UserFolders): Patch {
+export function serverSettings(folders: UserFolders): Settings {
   return { mcpServers: { [ROUTER_NAME]: { type: 'stdio', ...launchOf(folders, 'mcp') } } };
 }
 
-/** Copilot reads only the first of these two files, so a new `.mcp.json` would hide the other's servers. */
+export function projectServersPaths(root: string): [string, string] {
+  return [join(root, '.mcp.json'), join(root, '.github', 'mcp.json')];
+}
+
+/** Copilot reads only the first of the two files, so a new `.mcp.json` would hide the other's servers. */
 export function projectServersPath(root: string): string {
-  const usual = join(root, '.mcp.json');
-  return [usual, join(root, '.github', 'mcp.json')].find(existsSync) ?? usual;
+  return projectServersPaths(root).find(existsSync) ?? projectServersPaths(root)[0];
 }
 
 export function shHook(args: string, { data }: UserFolders): string {

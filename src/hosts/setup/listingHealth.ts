@@ -6,7 +6,10 @@ import type { Diagnostic, Entry } from '../../registry/types';
 import type { Adapter } from '../adapter';
 import { ADAPTERS } from '../table';
 import { ROUTER_NAME } from './launch';
-import { Setup, type Target } from './setup';
+import { isListingHidden } from './listing';
+import { readRecord } from './record';
+import { Setup } from './setup';
+import type { Target } from './targets';
 
 /** Where a listing is off name by name, whether skills have come back into it. `entriesIn` follows a host's rules. */
 export async function diagnoseListings(
@@ -21,7 +24,7 @@ export async function diagnoseListings(
       { adapter, folders },
     ];
     const off = [here, user].filter((target) =>
-      quietly(() => new Setup(target, { kind: 'show-listing' }).preview()),
+      quietly(() => isListingHidden(target, readRecord(folders.data))),
     );
     if (off.length === 0) continue;
     const entries = await entriesIn(adapter);

@@ -12,9 +12,22 @@ export const SHARED_PLUGIN = 'plugin';
 export const PACKAGED_RUNTIME = 'runtime';
 export const PACKAGED_CLI = `${PACKAGED_RUNTIME}/cli.js`;
 
-/** Reads the same in sh and PowerShell 7. Where the router is not on the path, the host gets no opinion. */
+/** For sh. Where the router is not on the path, the host gets no opinion. */
 export function teamHook(host: string): string {
   return `${ROUTER_NAME} hook ${host} || echo "{}"`;
+}
+
+/** The same for PowerShell, whose version 5.1 has no `||`. */
+export function teamHookForPowerShell(host: string): string {
+  return `try { ${ROUTER_NAME} hook ${host} } catch { echo '{}' }; exit 0`;
+}
+
+/**
+ * For a host that has one command for both shells. To sh, the backticks hold a comment, and so does all after `exit`.
+ * To PowerShell, all from `<#` to `#>` is one.
+ */
+export function teamHookForEitherShell(host: string): string {
+  return `echo \`# <#\` >/dev/null; ${teamHook(host)}; exit 0 #> | Out-Null; ${teamHookForPowerShell(host)}`;
 }
 
 /** `root` is the host's variable for the package's folder. */

@@ -70,12 +70,17 @@ XDG_DATA_HOME=${shQuoted(dataHome)} ELECTRON_RUN_AS_NODE=1 exec "$node" ${shQuot
 `;
 }
 
+/** cmd reads a script in the console's code page, so a path beyond ASCII needs UTF-8 for as long as its line takes. */
 function cmdLauncher(node: string): string {
+  const setting = `set "node=${node.replaceAll('%', '%%')}"`;
+  const inUtf8 = `for /f "tokens=2 delims=:." %%p in ('chcp ^<nul') do set "page=%%p"
+chcp 65001 >nul <nul
+${setting}
+chcp %page% >nul <nul`;
   return `@echo off
 setlocal
-chcp 65001 >nul <nul
 set ELECTRON_RUN_AS_NODE=1
-set "node=${node.replaceAll('%', '%%')}"
+${/[^ -~]/.test(node) ? inUtf8 : setting}
 if not exist "%node%" set node=node
 "%node%" "%~dp0cli.js" %*
 `.replaceAll('\n', '\r\n');

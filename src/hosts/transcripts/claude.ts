@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
 import { fieldOf } from '../hooks/events';
+import { typedIn } from '../typedText';
 import { type Happening, isMachineMade, type TranscriptFormat } from './format';
 
 const blockSchema = z
@@ -18,6 +19,25 @@ const lineSchema = z.object({
     content: z.union([z.string().transform((text) => [{ type: 'text', text }]), z.array(blockSchema)]),
   }),
 });
+/** A prompt that was typed while the model was at work. */
+const queuedSchema = z
+  .object({
+    uuid: z.string().optional(),
+    cwd: z.string().optional(),
+    isSidechain: z.boolean().optional(),
+    attachment: z.object({
+      type: z.literal('queued_command'),
+      commandMode: z.literal('prompt').optional(),
+      isMeta: z.boolean().optional(),
+      prompt: z.unknown(),
+    }),
+  })
+  .transform(({ attachment: { prompt, isMeta }, ...line }) => ({
+    ...line,
+    type: 'user',
+    isMeta,
+    message: { content: prompt },
+  }));
 const markSchema = z
   .object({ type: z.string() })
   .and(z.union([z.object({ sessionId: z.string() }), z.object({ leafUuid: z.string() })]));
@@ -26,13 +46,13 @@ export const claudeTranscripts: TranscriptFormat = {
   folders: ({ claude }) => [join(claude, 'projects')],
   owns: (line) => markSchema.safeParse(line).success || lineSchema.safeParse(line).success,
   telling: new RegExp(
-    `"type": ?"user"(?!.{0,200}"tool_use_id")|"name": ?"(?:Skill|[\\w-]*${SKILL_TOOL_NAMES.load})"`,
+    `"type": ?"user"(?!.{0,200}"tool_use_id")|"queued_command"|"name": ?"(?:Skill|[\\w-]*${SKILL_TOOL_NAMES.load})"`,
   ),
   reader: () => happeningsIn,
 };
 
 function happeningsIn(value: unknown): Happening[] {
-  const { data: line } = lineSchema.safeParse(value);
+  const { data: line } = lineSchema.safeParse(queuedSchema.safeParse(value).data ?? value);
   if (!line || line.isSidechain || line.isMeta) return [];
   const blocks: z.infer<typeof blockSchema>[] = line.message.content;
   if (line.type === 'assistant') return blocks.flatMap(invocationIn);
@@ -45,7 +65,10 @@ function happeningsIn(value: unknown): Happening[] {
   const command = call && /<command-name>\/?([^<]+)/.exec(call)?.[1];
   if (call && command)
     return [{ ...prompt, command, text: /<command-args>([^]*)<\/command-args>/.exec(call)?.[1] ?? '' }];
-  const text = texts.filter((each) => !isMachineMade(each)).join('\n');
+  const text = texts
+    .map((each) => typedIn(each).text)
+    .filter((each) => each !== '' && !isMachineMade(each))
+    .join('\n');
   return text.trim() === '' ? [] : [{ ...prompt, text }];
 }
 

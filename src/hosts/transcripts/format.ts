@@ -8,17 +8,24 @@ export interface Invocation {
 }
 
 export type Happening =
-  /** `id` is the same in every fork that has copied the prompt. */
-  | { kind: 'prompt'; id: string; text: string; cwd?: string; command?: string }
+  /** `id` is the same in every fork that has copied the prompt. Without one, a prompt goes by its place in its lineage. */
+  | { kind: 'prompt'; id?: string; text: string; cwd?: string; command?: string }
   | ({ kind: 'invocation' } & Invocation)
   /** The host dropped the text that the conversation held. */
   | { kind: 'compaction' };
+
+export interface Lineage {
+  id: string;
+  repeats?: string;
+}
 
 /** A host's transcripts, which are JSON lines. No host documents them, so what is unclear is passed over. */
 export interface TranscriptFormat {
   folders: (folders: UserFolders) => string[];
   /** Whether a line shows that the file is of this format. */
   owns: (line: unknown) => boolean;
+  /** The conversation's id and, for a fork that starts with a copy of another, that one's. */
+  lineageIn?: (line: unknown) => Lineage | undefined;
   /** Most of a transcript is tool output. Only a line that matches this is parsed. */
   telling: RegExp;
   /** A reader for one file, which takes its lines in order. */

@@ -1,13 +1,16 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type Document, isCollection, isMap, isNode, isScalar, isSeq, visit, type YAMLSeq } from 'yaml';
 import * as z from 'zod';
 import { Refusal } from '../../base/errors';
-import { readTextIfPresent, withLock, writeAtomically } from '../../base/files';
+import { isLinked, readTextIfPresent, withLock, writeAtomically } from '../../base/files';
+import { LIMITS } from '../../base/limits';
 import { realPathOf } from '../../base/paths';
 import { parseYamlDocument, tidied } from '../documents';
 import { misencodingIn, parseConfig } from './parse';
+
+const BOM_BYTES = 3;
 
 /** With `skill`, the keys start from that skill's rule. */
 export const listEditSchema = z.object({
@@ -39,8 +42,16 @@ export function editConfigFile<Edit extends ConfigEdit>(
     let edited = source;
     const made = edits.filter((edit) => edited !== (edited = editConfigText(edited, [edit])));
     if (edited === source) return [];
+    if (Buffer.byteLength(edited) > LIMITS.fileBytes - BOM_BYTES)
+      throw new Refusal(
+        `${basename(path)} was not changed, since that would take it past the limit of ${LIMITS.fileBytes / 2 ** 20} MiB.`,
+      );
+    if (edited.trim() === '' && !isLinked(path)) {
+      rmSync(path);
+      return made;
+    }
     const hasMark = existsSync(target) && getBOMEncoding(readFileSync(target)) !== null;
-    writeAtomically(target, hasMark ? `\uFEFF${edited}` : edited);
+    writeAtomically(target, hasMark ? `\uFEFF${edited}` : edited || '\n');
     return made;
   });
 }
@@ -58,7 +69,7 @@ function withEdit(source: string, edit: ConfigEdit): string {
   const style = styleOf(source);
   const before = document.toString(style);
   apply(document, edit);
-  const after = document.toString(style).replace(/^\{\}\n/m, '');
+  const after = document.toString(style).replace(/^\n?\{\}\n/m, '');
   const meaning = (text: string): string => JSON.stringify(parseConfig(text).settings);
   if (meaning(after) === meaning(source)) return source;
   const spliced = spliceChange(source, before, after);
@@ -67,11 +78,14 @@ function withEdit(source: string, edit: ConfigEdit): string {
 
 function apply(document: Document, edit: ConfigEdit): void {
   if (edit.kind === 'set') {
+    const isCleared = Array.isArray(edit.value) && edit.value.length === 0;
+    if (isCleared && !document.hasIn(edit.keys)) return;
     makeParents(document, edit.keys);
     document.setIn(
       edit.keys,
       Array.isArray(edit.value) ? document.createNode(edit.value, { flow: true }) : String(edit.value),
     );
+    if (isCleared) prune(document, edit.keys);
     return;
   }
   const isItem = (node: unknown): boolean =>
@@ -86,14 +100,14 @@ function apply(document: Document, edit: ConfigEdit): void {
   if (edit.kind === 'add' && !isThere) list.add(document.createNode(edit.item));
   if (edit.kind === 'remove' && isThere) {
     list.items = list.items.filter((node) => !isItem(node));
-    if (edit.skill !== undefined) prune(document, keys);
+    prune(document, keys);
   }
 }
 
-/** Takes out a list that has become empty, then a rule with only its name, so that an undone lesson leaves no trace. */
+/** Takes out what has become empty, and a rule with only its name, so that an undone change leaves no trace. */
 function prune(document: Document, keys: readonly unknown[]): void {
   const node: unknown = document.getIn(keys, true);
-  const isBare = isCollection(node) && node.items.length <= (isMap(node) ? 1 : 0);
+  const isBare = isCollection(node) && node.items.length <= Number(keys[0] === 'skills' && keys.length === 2);
   if (keys.length === 0 || !isBare || holdsComment(document, keys)) return;
   document.deleteIn(keys);
   prune(document, keys.slice(0, -1));

@@ -9,6 +9,7 @@ import type { UserFolders } from '../../base/userFolders';
 import { CONFIG_NAMES } from '../discovery/locations';
 import type { ScanLog } from '../scanLog';
 import type { Registry } from '../types';
+import { gatingModeOf } from './gating';
 import {
   misencodingIn,
   parseConfig,
@@ -16,7 +17,7 @@ import {
   parseRoutingMatrix,
   parseSmartRouterSettings,
 } from './parse';
-import { type Config, type ConfigFile, DEFAULT_CONFIG } from './schema';
+import { type Config, type ConfigFile, DEFAULT_CONFIG, GATING_MODES, HOOK_MODES } from './schema';
 
 const OLDER_FILES = [
   ['.claude/smart-router.local.md', parseSmartRouterSettings],
@@ -45,18 +46,44 @@ export function readLayers(roots: readonly string[], folders: UserFolders, log: 
     ...bases.map((base) => ({ base, path: configPathIn(base), parse: parseConfig })),
     ...bases.flatMap((base) => OLDER_FILES.map(([name, parse]) => ({ base, path: join(base, name), parse }))),
   ];
-  return uniqBy(files, ({ path }) => path).flatMap(({ base, path, parse }): ConfigLayer[] => {
+  const layers = uniqBy(files, ({ path }) => path).flatMap(({ base, path, parse }): ConfigLayer[] => {
     const lastGoodPath = join(folders.state, 'last-good-config', 'v1', digestOf(path));
     const { settings, lineOf } = readOrRecall(path, lastGoodPath, parse, log);
     return settings
       ? [{ settings, lineOf, path, base, scope: base === folders.home ? 'personal' : 'workspace' }]
       : [];
   });
+  return withoutLoosening(layers, log);
 }
 
 /** A higher layer's value replaces a lower one's. Lists add up, the higher layer's items first. */
 export function mergeLayers(layers: readonly ConfigLayer[]): Config {
   return layers.reduceRight((merged, { settings }) => mergeOver(merged, settings), DEFAULT_CONFIG);
+}
+
+/** A workspace may tighten the user's `routing.hooks` and `tools.gating`. Where it would loosen one, that is dropped. */
+function withoutLoosening(layers: readonly ConfigLayer[], log: ScanLog): ConfigLayer[] {
+  const personal = mergeLayers(layers.filter(({ scope }) => scope === 'personal'));
+  const limits = [
+    { section: 'routing', key: 'hooks', own: personal.routing.hooks, loosestFirst: HOOK_MODES },
+    { section: 'tools', key: 'gating', own: gatingModeOf(personal), loosestFirst: GATING_MODES },
+  ] as const;
+  return layers.map((layer) => {
+    if (layer.scope === 'personal') return layer;
+    const settings = { ...layer.settings };
+    for (const { section, key, own, loosestFirst } of limits) {
+      const given: unknown = Reflect.get(settings[section] ?? {}, key);
+      const rankOf = (mode: unknown): number => loosestFirst.findIndex((each) => each === mode);
+      if (given === undefined || rankOf(given) >= rankOf(own)) continue;
+      settings[section] = { ...settings[section], [key]: undefined };
+      log.report(layer.path, {
+        severity: 'warning',
+        message: `${section}.${key} is ignored here: your own config makes it ${own}, which a workspace may tighten but not loosen.`,
+        line: layer.lineOf([section, key]),
+      });
+    }
+    return { ...layer, settings };
+  });
 }
 
 export function placesOf(layers: readonly ConfigLayer[]): Registry['configPlaces'] {
@@ -121,8 +148,8 @@ function readOrRecall(
     if (misencoding) log.report(path, misencoding);
     parsed = parse(source);
     // An editor may empty a file before it writes it.
-    if (parsed.settings && source !== lastGood && source.trim() !== '')
-      quietly(() => writeAtomically(lastGoodPath, source));
+    if (parsed.settings && source !== lastGood && source !== '')
+      quietly(() => writeAtomically(lastGoodPath, source, { isPrivate: true }));
   } catch (error) {
     parsed = { ...parsed, findings: [{ severity: 'error', message: messageOf(error) }] };
   }

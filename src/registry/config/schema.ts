@@ -6,6 +6,9 @@ import { LIFETIMES, WEIGHTS } from '../entries/facts';
 import { choice, flag, list, number, path, sentences, text, texts, wholeNumber } from '../lenient';
 
 export const MODES = ['auto', 'ask', 'context'] as const;
+/** Both with the loosest first. */
+export const HOOK_MODES = ['load', 'suggest', 'observe'] as const;
+export const GATING_MODES = ['ranked', 'strict'] as const;
 const COMPLEXITIES = ['simple', 'medium', 'high', 'complex'] as const;
 export const PRIORITIES = ['critical', 'high', 'medium', 'low'] as const;
 
@@ -139,12 +142,12 @@ export const configFileSchema = keys({
     context_rules: list(keys({ file_pattern: text, prefer: texts })).describe(
       'Preferences by the file in play.',
     ),
-    hooks: choice(['load', 'suggest', 'observe']).describe(
+    hooks: choice(HOOK_MODES).describe(
       'What hooks do in other hosts. suggest only shortlists. observe adds and refuses nothing.',
     ),
   }).partial(),
   tools: keys({
-    gating: choice(['strict', 'ranked']).describe('The default is strict once the config assigns a tool.'),
+    gating: choice(GATING_MODES).describe('The default is strict once the config assigns a tool.'),
     always: texts.describe('MCP tools to offer on every turn.'),
     granted: z
       .record(z.string(), texts, 'expected tools by skill name')

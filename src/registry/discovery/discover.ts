@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
-import { uniq, uniqBy } from 'es-toolkit';
+import { basename, sep } from 'node:path';
+import { difference, uniq, uniqBy } from 'es-toolkit';
 import { groupBy } from '../../base/collections';
 import { nameMatcher } from '../../base/globs';
 import { LIMITS } from '../../base/limits';
@@ -10,7 +10,7 @@ import type { UserFolders } from '../../base/userFolders';
 import { figure, quoted } from '../../base/wording';
 import type { ConfigLayer } from '../config/layers';
 import type { KeyPath } from '../documents';
-import type { Caller } from '../hostRules/rules';
+import type { Caller, HostRules } from '../hostRules/rules';
 import { type HostSwitch, personalLocations, projectLocations, surveyHosts } from '../hostRules/survey';
 import { HOST_RULES } from '../hostRules/table';
 import type { ScanLog } from '../scanLog';
@@ -19,7 +19,7 @@ import { commandNames } from './commandNames';
 import type { Location } from './locations';
 import { serverNamesInFiles } from './mcpServers';
 import type { PluginInstall } from './plugins';
-import { type FoundFile, walk } from './walk';
+import { type FoundFile, isSetAside, walk } from './walk';
 
 /** What only the editor knows about: its settings, its profile and its other extensions. */
 export interface EditorSources {
@@ -39,8 +39,8 @@ export interface EntryFile extends FoundFile, Origin {
 export interface Discovery {
   /** In order of precedence. */
   files: EntryFile[];
-  /** Named by the path as a route gives it. */
-  docs: (FoundFile & { name: string })[];
+  /** Named by the path as a route gives it. `isFromOutside` marks a file that a workspace names outside itself. */
+  docs: (FoundFile & { name: string; isFromOutside: boolean })[];
   searched: string[];
   servers: McpServer[];
   pluginNames: string[];
@@ -48,7 +48,7 @@ export interface Discovery {
 }
 
 const OUT_OF_BOUNDS =
-  'is not read. A workspace may only name or link a Markdown file inside it, a file in a personal skill or agent folder, or a SKILL.md.';
+  'is not read. A workspace may only name or link a Markdown file inside it, or a SKILL.md that you have not switched off.';
 const OUTSIDE_REPOSITORY =
   'is not read, since it is outside this repository. Your personal config may name it.';
 const SCOPE_ORDER = ['workspace', 'personal', 'plugin', 'extension'];
@@ -61,26 +61,33 @@ export function discover(
   log: ScanLog,
 ): Discovery {
   const survey = surveyHosts(roots, folders, caller, editor.plugins, log);
-  const excluded = layers.flatMap(({ settings }) => settings.exclude ?? []).map(pluginMatcher);
-  const plugins = survey.plugins.filter(({ name }) => !excluded.some((matches) => matches(name)));
+  const plugins = difference(survey.plugins, survey.plugins.filter(isExcludedBy(layers)));
 
-  const personal = personalLocations(folders);
-  const isPermitted = workspaceRule(roots, personal);
-  const named = namedByConfig(layers, folders.home, isPermitted, log);
+  const projects = roots.filter((root) => root !== folders.home);
+  const excludedRoots = survey.plugins
+    .filter(isExcludedBy(layers.filter(({ scope }) => scope === 'personal')))
+    .map(({ root }) => root);
+  const isPermitted = workspaceRule(projects, [...survey.disabledPluginRoots, ...excludedRoots]);
+  const named = namedByConfig(layers, projects, folders.home, isPermitted, log);
   const usual = [
-    ...roots.filter((root) => root !== folders.home).flatMap(projectLocations),
-    ...personal,
+    ...projects.flatMap(projectLocations),
+    ...personalLocations(folders),
     ...survey.locations,
     ...plugins.flatMap((plugin) => plugin.locations),
     ...editor.locations,
   ];
-  const locations = inOrderOfPrecedence([...named.folders, ...usual], caller);
+  const callerRules = HOST_RULES.find(({ name }) => name === caller?.host);
+  const locations = inOrderOfPrecedence([...named.folders, ...usual], callerRules);
   const walked = locations.flatMap((location) => {
     const { kind, scope, owner, pluginRoot } = location;
-    const found = walk(location, log);
+    const found = walk(location, log, {
+      ...(callerRules && location.hosts?.includes(callerRules.name) && callerRules.alsoFinds),
+      pluginRoots: scope === 'plugin' ? undefined : survey.pluginRoots,
+    });
+    const isProjects = scope === 'workspace' || location.isInProject;
     const names = commandNames(location, found);
     return found.flatMap(({ path, realPath }): EntryFile[] => {
-      if (scope !== 'workspace' || isPermitted(realPath))
+      if (!isProjects || isPermitted(realPath))
         return [
           {
             kind,
@@ -123,9 +130,8 @@ export function discover(
 }
 
 /** Inside a host, what it would find itself comes first, in its own order. */
-function inOrderOfPrecedence(locations: readonly Location[], caller?: Caller): Location[] {
+function inOrderOfPrecedence(locations: readonly Location[], rules?: HostRules): Location[] {
   const byScope = locations.toSorted((a, b) => SCOPE_ORDER.indexOf(a.scope) - SCOPE_ORDER.indexOf(b.scope));
-  const rules = HOST_RULES.find(({ name }) => name === caller?.host);
   if (!rules) return byScope;
   const { name, rankOf = () => 0 } = rules;
   const own = byScope.filter(({ hosts }) => hosts?.includes(name)).sort((a, b) => rankOf(a) - rankOf(b));
@@ -133,28 +139,31 @@ function inOrderOfPrecedence(locations: readonly Location[], caller?: Caller): L
 }
 
 /** Hosts write a plugin as `name@marketplace`. */
-function pluginMatcher(pattern: string): (name: string) => boolean {
-  return nameMatcher(pattern.replace(/(?<=.)@.*/, ''));
+function isExcludedBy(layers: readonly ConfigLayer[]): (plugin: { name: string }) => boolean {
+  const matchers = layers
+    .flatMap(({ settings }) => settings.exclude ?? [])
+    .map((pattern) => nameMatcher(pattern.replace(/(?<=.)@.*/, '')));
+  return ({ name }) => matchers.some((matches) => matches(name));
 }
 
-/** Keeps a cloned repository from putting an arbitrary file of the user's into a prompt. */
+/** Keeps a cloned repository from putting an arbitrary file of the user's, or a skill that is off, into a prompt. */
 function workspaceRule(
   roots: readonly string[],
-  personal: readonly Location[],
+  disabledPlugins: readonly string[],
 ): (realPath: string) => boolean {
-  const personalFolders = personal
-    .filter(({ kind }) => kind !== 'command')
-    .flatMap(({ path }) => realPathOf(path) ?? []);
   const isAmong = (places: readonly string[], path: string): boolean =>
-    places.some((place) => isInside(place, path));
+    places.some((place) => isInside(realPathOf(place) ?? place, path));
   return (realPath) =>
-    basename(realPath).toLowerCase() === 'skill.md' ||
-    (/\.(md|markdown)$|[\\/]\.codex[\\/]agents[\\/].*\.toml$/i.test(realPath) && isAmong(roots, realPath)) ||
-    isAmong(personalFolders, realPath);
+    roots.some((root) => isInside(root, realPath))
+      ? /\.(md|markdown)$|[\\/]\.codex[\\/]agents[\\/].*\.toml$/i.test(realPath)
+      : basename(realPath).toLowerCase() === 'skill.md' &&
+        !isAmong(disabledPlugins, realPath) &&
+        !realPath.split(sep).some(isSetAside);
 }
 
 function namedByConfig(
   layers: readonly ConfigLayer[],
+  roots: readonly string[],
   home: string,
   isPermitted: (realPath: string) => boolean,
   log: ScanLog,
@@ -163,6 +172,7 @@ function namedByConfig(
   for (const { settings, scope, base, lineOf, path: configPath } of layers) {
     const report = (severity: 'error' | 'warning', keys: KeyPath, typed: string, problem: string): void =>
       log.report(configPath, { severity, message: `${quoted(typed)} ${problem}`, line: lineOf(keys) });
+    const isOutside = ({ realPath }: FoundFile): boolean => !roots.some((root) => isInside(root, realPath));
     const locate = (typed: string, keys: KeyPath, ifMissing: 'error' | 'warning'): FoundFile | undefined => {
       const path = log.consult(resolveTyped(typed, base, home));
       const realPath = realPathOf(path);
@@ -198,7 +208,7 @@ function namedByConfig(
     for (const [route, { docs = [] }] of Object.entries(settings.dispatch?.routes ?? {})) {
       docs.forEach((name, at) => {
         const file = locate(name, ['dispatch', 'routes', route, 'docs', at], 'warning');
-        if (file) named.docs.push({ ...file, name });
+        if (file) named.docs.push({ ...file, name, isFromOutside: scope === 'workspace' && isOutside(file) });
       });
     }
   }

@@ -7,6 +7,8 @@ export interface Location extends Origin {
   /** The hosts that read it. */
   hosts?: string[];
   holdsToml?: boolean;
+  /** For a plugin that a project holds, which may reach no further than that project may. */
+  isInProject?: boolean;
   /** An administrator's, rather than the user's. */
   isManaged?: boolean;
   /** For a folder deep in a project: what its host puts before the names that others have taken. */

@@ -18,10 +18,14 @@ export interface PluginInstall {
   enabled?: boolean;
   /** The folder of the marketplace that lists it. */
   marketplace?: string;
+  isInProject?: boolean;
+  /** It lies in a folder of skills, where a SKILL.md at its top is an ordinary skill. */
+  isAmongSkills?: boolean;
 }
 
 export interface Plugin {
   name: string;
+  root: string;
   locations: Location[];
   serverNames: string[];
 }
@@ -86,7 +90,9 @@ export function readPlugin({ root, enabled, ...install }: PluginInstall, log: Sc
   ];
   const paths: Record<EntryKind, string[]> = {
     skill:
-      sharesFolder || skillFolders.some(existsSync) ? skillFolders : [...skillFolders, ...usual('SKILL.md')],
+      sharesFolder || install.isAmongSkills || skillFolders.some(existsSync)
+        ? skillFolders
+        : [...skillFolders, ...usual('SKILL.md')],
     agent: [
       ...(manifest.agents?.flatMap(custom) ?? usual('agents', 'com.github.copilot/agents')),
       ...listed(listing?.agents),
@@ -97,7 +103,14 @@ export function readPlugin({ root, enabled, ...install }: PluginInstall, log: Sc
     ],
   };
   const locations = KINDS.flatMap((kind) =>
-    paths[kind].map((path): Location => ({ path, kind, scope: 'plugin', owner: name, pluginRoot: root })),
+    paths[kind].map((path): Location => ({
+      path,
+      kind,
+      scope: 'plugin',
+      owner: name,
+      pluginRoot: root,
+      isInProject: install.isInProject,
+    })),
   );
 
   const serverNames = [
@@ -106,7 +119,7 @@ export function readPlugin({ root, enabled, ...install }: PluginInstall, log: Sc
       typeof item === 'string' ? serverNamesInFiles(custom(item), log) : serverNamesIn(item),
     ),
   ];
-  return { name, locations, serverNames };
+  return { name, root, locations, serverNames };
 }
 
 function listingOf(

@@ -21,8 +21,8 @@ interface Child extends FoundFile {
 }
 
 export const SKIPPED_FOLDERS: ReadonlySet<string> = new Set(['.git', 'node_modules']);
-/** Other dot folders, such as Codex's `.system`, hold skills that are in use. */
-const SET_ASIDE = /^\.(disabled|trash(es|-\d+)?|archived?|backups?|old)$/i;
+/** Other dot folders hold skills that are in use. `.system` is Codex's own, which its rules add for it alone. */
+const SET_ASIDE = /^\.(system|disabled|trash(es|-\d+)?|archived?|backups?|old)$/i;
 const HOST_INSTRUCTIONS = /^(CLAUDE|AGENTS|GEMINI)(\.local|\.override)?\.md$/;
 const BUNDLE_FOLDERS = new Set(['references', 'scripts', 'assets', 'templates', 'examples']);
 const DEAD_LINK = 'This link leads nowhere, or only to itself.';
@@ -33,8 +33,25 @@ const ENTRY_FILE: Record<EntryKind, RegExp> = {
   command: /^(?!readme\.|\.).*(?<!\.agent|\.instructions|\.chatmode)\.md$/i,
 };
 
+export interface WalkOptions {
+  /** Whether a skill's folder may hold other skills, besides its bundle. */
+  nestedSkills?: boolean;
+  /** Whether a `name.md` at the top of a location is a skill. */
+  flatSkills?: boolean;
+  /** Folders whose content a host reads as a plugin, and not as more of this location. */
+  pluginRoots?: ReadonlySet<string>;
+}
+
+export function isSetAside(folderName: string): boolean {
+  return SET_ASIDE.test(folderName);
+}
+
 /** The entry files of a location, in an order that does not depend on the file system. Links are followed. */
-export function walk({ path, kind, holdsToml }: Location, log: ScanLog): FoundFile[] {
+export function walk(
+  { path, kind, holdsToml }: Location,
+  log: ScanLog,
+  options: WalkOptions = {},
+): FoundFile[] {
   const warn = (at: string, message: string): void => log.report(at, { severity: 'warning', message });
   const realPath = realPathOf(path);
   if (realPath === undefined) {
@@ -49,10 +66,11 @@ export function walk({ path, kind, holdsToml }: Location, log: ScanLog): FoundFi
   const found: FoundFile[] = [];
   const visited = new Set<string>();
   let emptyFolders = 0;
-  const visit = (folder: FoundFile, depth: number): void => {
+  const visit = (folder: FoundFile, depth: number, isInSkill = false): void => {
     if (visited.has(folder.realPath) || emptyFolders > LIMITS.emptyFolders || found.length > LIMITS.entries)
       return;
     if (depth > LIMITS.folderLevels) {
+      if (isInSkill) return;
       return warn(folder.path, `Not searched: it is past the limit of ${LIMITS.folderLevels} folder levels.`);
     }
     visited.add(folder.realPath);
@@ -60,22 +78,29 @@ export function walk({ path, kind, holdsToml }: Location, log: ScanLog): FoundFi
     const files = children.filter(({ name, isFolder }) => !isFolder && isEntry(name));
     const isSkill = kind === 'skill' && files.length > 0;
     for (const file of isSkill ? files.slice(0, 1) : files) found.push(file);
-    if (files.length === 0 && ++emptyFolders > LIMITS.emptyFolders) {
+    if (kind === 'skill' && depth === 0 && options.flatSkills && !isSkill)
+      found.push(...children.filter(({ name, isFolder }) => !isFolder && isFlatSkill(name)));
+    if (files.length === 0 && !isInSkill && ++emptyFolders > LIMITS.emptyFolders) {
       warn(
         path,
         `The search stopped at the limit of ${figure(LIMITS.emptyFolders)} folders that hold no entry.`,
       );
     }
-    // What lies under a skill is its bundle. Only a location itself can be both a skill and a folder of them.
-    if (isSkill && depth > 0) return;
-    log.consult(folder.path);
-    if (kind === 'skill' && !isSkill) noteNearMisses(children, depth, log);
+    const isBundle = isInSkill || (isSkill && depth > 0);
+    if ((isBundle && !options.nestedSkills) || options.pluginRoots?.has(folder.path)) return;
+    if (!isBundle) log.consult(folder.path);
+    else if (!isSkill) log.consultEntryFolder(folder);
+    if (kind === 'skill' && !isSkill && !isBundle) noteNearMisses(children, depth, log);
     for (const child of children) {
-      if (child.isFolder && !(isSkill && BUNDLE_FOLDERS.has(child.name))) visit(child, depth + 1);
+      if (child.isFolder && !(isSkill && BUNDLE_FOLDERS.has(child.name))) visit(child, depth + 1, isBundle);
     }
   };
   visit({ path, realPath }, 0);
   return found;
+}
+
+function isFlatSkill(name: string): boolean {
+  return /^[a-z\d-]+\.md$/.test(name) && name !== 'readme.md';
 }
 
 /** Files that were surely meant as skills, which no host would find. */
@@ -83,7 +108,7 @@ function noteNearMisses(children: readonly Child[], depth: number, log: ScanLog)
   for (const { name, path } of children.filter(({ isFolder }) => !isFolder)) {
     if (/^skills?(\.(md|markdown|txt))+$/i.test(name)) {
       log.report(path, { severity: 'warning', message: 'Not read: a skill’s file must be called SKILL.md.' });
-    } else if (depth === 0 && /^[a-z\d-]+\.md$/.test(name) && name !== 'readme.md') {
+    } else if (depth === 0 && isFlatSkill(name)) {
       const message = `Not read. To make it a skill, move it to ${name.slice(0, -3)}/SKILL.md.`;
       log.report(path, { severity: 'info', message });
     }
@@ -104,7 +129,7 @@ function childrenOf(folder: FoundFile, log: ScanLog): Child[] {
   };
   try {
     return readdirSync(folder.realPath, { withFileTypes: true })
-      .filter(({ name }) => !SKIPPED_FOLDERS.has(name) && !SET_ASIDE.test(name))
+      .filter(({ name }) => !SKIPPED_FOLDERS.has(name) && !isSetAside(name))
       .sort((a, b) => compareText(a.name, b.name))
       .flatMap(toChild);
   } catch (error) {

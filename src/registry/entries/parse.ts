@@ -130,7 +130,7 @@ export function parseEntry(
     paths: fields.paths ?? [],
     tools: uniq([fields.mcp_tools, fields['allowed-tools'], fields.tools].flatMap((tools) => tools ?? [])),
     mentions: mentionsIn(body),
-    manualOnly: fields['disable-model-invocation'] ?? false,
+    manualOnly: fields['disable-model-invocation'] ?? forbidsAutomaticUse(file.fields),
     needsHost: kind !== 'agent' && needsHost(file),
     userInvocable: fields['user-invocable'] ?? true,
     limitsTools: kind === 'agent' && fields.tools !== undefined && !fields.tools.includes('*'),
@@ -182,6 +182,11 @@ function nameFromPath(path: string): string {
   return oneLine(
     /^skill\.md$/i.test(file) ? basename(dirname(path)) : file.replace(/(\.agent|\.prompt)?\.\w+$/i, ''),
   );
+}
+
+/** OpenCode 2's way to say `disable-model-invocation`. */
+function forbidsAutomaticUse({ metadata }: Record<string, unknown> = {}): boolean {
+  return isRecord(metadata) && flag.safeParse(metadata['opencode/autoinvoke']).data === false;
 }
 
 function tagsOf(fields: Record<string, unknown> = {}): string[] {

@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { uniq } from 'es-toolkit';
 import * as z from 'zod';
 import { isRecord } from '../../base/collections';
+import { quietly } from '../../base/errors';
 import { nameMatcher, pathMatcher } from '../../base/globs';
 import { isInside, realPathOf, resolveTyped, selfAndAncestors, withForwardSlashes } from '../../base/paths';
 import { mainCheckoutOf } from '../../base/repository';
@@ -25,7 +26,15 @@ const settingsSchema = z.object({
   enabledPlugins: enabledPluginsSchema,
   skillOverrides: z.record(z.string(), z.string().catch('on')).default({}),
   permissions: z.object({ deny: z.array(z.string()).default([]) }).optional(),
+  disableAllHooks: z.boolean().optional(),
+  allowManagedHooksOnly: z.boolean().optional(),
+  // It takes a value that it cannot read as true.
+  strictPluginOnlyCustomization: z
+    .union([z.boolean(), z.array(z.string())])
+    .optional()
+    .catch(true),
 });
+const manifestSchema = z.object({ name: z.string().optional() });
 const installsSchema = z.object({
   plugins: z
     .record(z.string(), list(z.object({ installPath: z.string(), projectPath: z.string().optional() })))
@@ -41,12 +50,35 @@ export const claudeRules: HostRules = {
   personalFolders: ({ claude }) => foldersUnder(claude),
   readSettings(surroundings) {
     const files = readSettingsFiles(settingsPaths(surroundings), settingsSchema, surroundings.log);
+    const amongSkills = pluginsAmongSkills(files, surroundings);
     return {
       locations: [...managedLocations(surroundings), ...nestedLocations(surroundings)],
-      plugins: pluginsOf(files, surroundings),
+      plugins: [...pluginsOf(files, surroundings), ...amongSkills],
       serverNames: serverNamesOf(surroundings),
-      switches: [...overrides(files, surroundings), denials(files), unopenedPaths(surroundings)],
+      switches: [
+        ...overrides(files, surroundings),
+        denials(files),
+        disabledFolders(amongSkills),
+        pluginsOnly(files, surroundings),
+        unopenedPaths(surroundings),
+      ],
     };
+  },
+  hooksSwitchedOff(surroundings) {
+    const files = readSettingsFiles(settingsPaths(surroundings), settingsSchema, surroundings.log);
+    const deciding = files.find(({ disableAllHooks }) => disableAllHooks !== undefined);
+    if (deciding?.disableAllHooks) return `disableAllHooks is set in ${deciding.path}.`;
+    const managed = managedAmong(files, surroundings).find(
+      (file) => file.allowManagedHooksOnly !== undefined,
+    );
+    if (managed?.allowManagedHooksOnly) return `allowManagedHooksOnly is set in ${managed.path}.`;
+    const lock = lockOn('hooks', files, surroundings);
+    const hasPlugin = pluginsOf(files, surroundings).some(
+      ({ name, enabled }) => name === 'context-router' && enabled,
+    );
+    return lock && !hasPlugin
+      ? `strictPluginOnlyCustomization in ${lock.path} allows only plugins’ hooks.`
+      : undefined;
   },
   nameOf(path, { path: folder, kind, owner, qualifier }, ownName) {
     const steps = relative(folder, path).split(sep);
@@ -73,8 +105,14 @@ function foldersUnder(base: string): FoldersByKind {
 }
 
 /** The one that wins first. A worktree has the local settings of its main checkout. */
-function settingsPaths({ roots, folders }: Surroundings): string[] {
+function settingsPaths({ roots, folders, log }: Surroundings): string[] {
+  const dropIns = log.consult(join(folders.claudeManaged, 'managed-settings.d'));
   return uniq([
+    ...(quietly(() => readdirSync(dropIns)) ?? [])
+      .filter((name) => /^[^.].*\.json$/.test(name))
+      .sort()
+      .reverse()
+      .map((name) => join(dropIns, name)),
     join(folders.claudeManaged, 'managed-settings.json'),
     ...roots
       .flatMap((root) => mainCheckoutOf(root) ?? [])
@@ -82,6 +120,39 @@ function settingsPaths({ roots, folders }: Surroundings): string[] {
     ...projectSettingsPaths(roots, '.claude'),
     join(folders.claude, 'settings.json'),
   ]);
+}
+
+function managedAmong(files: readonly SettingsFile[], { folders }: Surroundings): SettingsFile[] {
+  return files.filter(({ path }) => isInside(folders.claudeManaged, path));
+}
+
+/** The administrator's file that allows `surface` to come from plugins and managed settings only, if one does. */
+function lockOn(
+  surface: string,
+  files: readonly SettingsFile[],
+  surroundings: Surroundings,
+): SettingsFile | undefined {
+  const stated = managedAmong(files, surroundings).filter(
+    (file) => file.strictPluginOnlyCustomization !== undefined,
+  );
+  const deciding = stated.find(
+    ({ strictPluginOnlyCustomization: lock }) => !Array.isArray(lock) || lock.includes(surface),
+  );
+  return deciding?.strictPluginOnlyCustomization ? deciding : undefined;
+}
+
+function pluginsOnly(files: readonly SettingsFile[], surroundings: Surroundings): Switch {
+  const [skills, agents] = ['skills', 'agents'].map((surface) => lockOn(surface, files, surroundings));
+  const { claudeManaged } = surroundings.folders;
+  const managed = realPathOf(claudeManaged) ?? claudeManaged;
+  return {
+    effect: 'off',
+    reach: 'host',
+    covers: ({ kind, scope, path, hostNames }) =>
+      (kind === 'agent' ? agents : skills) !== undefined &&
+      !(scope === 'plugin' && 'claude' in hostNames) &&
+      !isInside(managed, path),
+  };
 }
 
 function managedLocations({ folders, log }: Surroundings): Location[] {
@@ -94,7 +165,7 @@ function managedLocations({ folders, log }: Surroundings): Location[] {
 }
 
 /** A folder below the start brings its skills once a file in it is in play. */
-function nestedLocations({ roots, folders, log, files = [] }: Surroundings): Location[] {
+function nestedLocations({ roots, folders, log, caller }: Surroundings): Location[] {
   const [start] = roots;
   if (start === undefined) return [];
   const skillsOf = (folder: string): string => join(folder, '.claude', 'skills');
@@ -108,7 +179,7 @@ function nestedLocations({ roots, folders, log, files = [] }: Surroundings): Loc
     uniq(inPlay.flatMap(selfAndAncestors)).filter(
       (folder) => isBelowStart(folder) && existsSync(skillsOf(folder)),
     );
-  return log.askOf(files, reachedBy).map((folder) => ({
+  return log.askOf(caller?.files ?? [], reachedBy).map((folder) => ({
     path: skillsOf(folder),
     kind: 'skill',
     scope: 'workspace',
@@ -123,9 +194,9 @@ function nestedLocations({ roots, folders, log, files = [] }: Surroundings): Loc
 
 /** Those that `setup --listing off` wrote only drop a skill from the listing, and leave it to the router. */
 function overrides(files: readonly SettingsFile[], surroundings: Surroundings): Switch[] {
-  const usersOwn = files.map(({ path, skillOverrides }) => {
-    const entries = Object.entries(skillOverrides);
-    const unlisted = entries.length > 0 ? insertedBySetup(path, 'skillOverrides', surroundings) : undefined;
+  const usersOwn = files.map((file) => {
+    const entries = Object.entries(file.skillOverrides);
+    const unlisted = entries.length > 0 ? insertedBySetup(file, 'skillOverrides', surroundings) : undefined;
     return Object.fromEntries(entries.filter(([name, state]) => unlisted?.get(name) !== state));
   });
   const isSetTo = (state: string, tables: readonly Record<string, string>[]): Switch['covers'] => {
@@ -143,8 +214,8 @@ function overrides(files: readonly SettingsFile[], surroundings: Surroundings): 
     {
       effect: 'manual-only',
       reach: 'host',
-      covers: (entry, names) =>
-        surroundings.files !== undefined && entry.needsHost && isKeptFromTool(entry, names),
+      covers: (entry, ...rest) =>
+        surroundings.caller?.files !== undefined && entry.needsHost && isKeptFromTool(entry, ...rest),
     },
   ];
 }
@@ -170,7 +241,8 @@ function denials(files: readonly SettingsFile[]): Switch {
 }
 
 /** A skill with `paths` waits for a file that matches. Its own file is in play once the conversation has had it. */
-function unopenedPaths({ roots, files, log }: Surroundings): Switch {
+function unopenedPaths({ roots, caller, log }: Surroundings): Switch {
+  const files = caller?.files;
   const isAwaited = ({ path, paths }: Entry, file: string): boolean => {
     const bases = [...roots, ...path.split(`${sep}.claude${sep}`, 1)].filter((base) => isInside(base, file));
     const matchers = paths.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]).map(pathMatcher);
@@ -212,6 +284,35 @@ function pluginsOf(files: readonly SettingsFile[], { roots, folders, log }: Surr
       marketplace: marketplaces?.[market]?.installLocation ?? join(store, 'marketplaces', market),
     };
   });
+}
+
+/** A folder of skills may hold whole plugins, which go by `name@skills-dir`. */
+function pluginsAmongSkills(files: readonly SettingsFile[], surroundings: Surroundings): PluginInstall[] {
+  const { roots, folders, log } = surroundings;
+  if (lockOn('skills', files, surroundings)) return [];
+  const enabled = mergedTables(files.map(({ enabledPlugins }) => enabledPlugins));
+  return uniq([folders.claude, ...roots.map((root) => join(root, '.claude'))]).flatMap((base) =>
+    subfolders(join(base, 'skills'))
+      .filter((root) => existsSync(join(root, '.claude-plugin')))
+      .flatMap((root) => {
+        const manifest = log.readHostFile(join(root, '.claude-plugin', 'plugin.json'), manifestSchema);
+        const name = manifest?.name ?? basename(root);
+        const isInProject = base !== folders.claude;
+        return manifest
+          ? [{ root, name, enabled: enabled.get(`${name}@skills-dir`), isAmongSkills: true, isInProject }]
+          : [];
+      }),
+  );
+}
+
+/** A SKILL.md at the top of such a plugin goes with it. */
+function disabledFolders(plugins: readonly PluginInstall[]): Switch {
+  const roots = plugins.filter(({ enabled }) => enabled === false).map(({ root }) => root);
+  return {
+    effect: 'off',
+    reach: 'router',
+    covers: (_entry, _names, foundAt) => foundAt.some((path) => roots.some((root) => isInside(root, path))),
+  };
 }
 
 function serverNamesOf({ roots, folders, log }: Surroundings): string[] {

@@ -6,6 +6,7 @@ import { quietly } from '../../base/errors';
 import { readText, readTextIfPresent } from '../../base/files';
 import { realPathOf, resolveTyped } from '../../base/paths';
 import type { UserFolders } from '../../base/userFolders';
+import type { Location } from '../discovery/locations';
 import { serverKeysOf } from '../discovery/mcpServers';
 import { type PluginInstall, subfolders } from '../discovery/plugins';
 import { readYaml } from '../documents';
@@ -18,7 +19,13 @@ const skillRuleSchema = z.object({ path: z.string(), name: z.string(), enabled: 
 const configSchema = z.object({
   mcp_servers: z.unknown().optional().transform(serverKeysOf),
   plugins: z.record(z.string(), z.object({ enabled: z.boolean().catch(true) })).catch({}),
-  skills: z.object({ config: z.array(skillRuleSchema.catch({})) }).catch({ config: [] }),
+  skills: z
+    .object({
+      config: z.array(skillRuleSchema.catch({})).catch([]),
+      bundled: z.object({ enabled: z.boolean() }).optional().catch(undefined),
+    })
+    .catch({ config: [] }),
+  features: z.object({ hooks: z.boolean(), codex_hooks: z.boolean() }).partial().catch({}),
 });
 const policySchema = z.object({ policy: z.object({ allow_implicit_invocation: flag }) });
 
@@ -35,11 +42,21 @@ export const codexRules: HostRules = {
     command: [join(codex, 'prompts')],
   }),
   agentsAreToml: true,
-  readSettings({ roots, folders, log }) {
+  alsoFinds: { nestedSkills: true },
+  readSettings({ roots, folders, caller, log }) {
     const projects = roots.map((root) => readConfig(join(root, '.codex'), log));
     const personal = readConfig(folders.codex, log);
+    const hasBundled =
+      [...projects, personal].find(({ skills }) => skills.bundled)?.skills.bundled?.enabled ?? true;
+    const bundled: Location = {
+      path: join(folders.codex, 'skills', '.system'),
+      kind: 'skill',
+      scope: 'extension',
+      owner: 'codex',
+    };
     return {
-      locations: [],
+      // Its built-in skills are written for its own tools.
+      locations: caller && hasBundled ? [bundled] : [],
       plugins: pluginsOf(personal, folders, log),
       serverNames: [...projects, personal].flatMap((config) => config.mcp_servers),
       switches: [
@@ -48,6 +65,16 @@ export const codexRules: HostRules = {
       ],
     };
   },
+  hooksSwitchedOff({ roots, folders, log }) {
+    for (const folder of [...roots.map((root) => join(root, '.codex')), folders.codex]) {
+      const { features } = readConfig(folder, log);
+      const key = (['hooks', 'codex_hooks'] as const).find((name) => name in features);
+      if (key)
+        return features[key] ? undefined : `features.${key} is false in ${join(folder, 'config.toml')}.`;
+    }
+    return undefined;
+  },
+  nameOf: (_path, { scope, owner }, ownName) => (scope === 'plugin' ? `${owner}:${ownName}` : ownName),
 };
 
 function readConfig(folder: string, log: ScanLog): CodexConfig {

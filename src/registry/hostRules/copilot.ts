@@ -20,6 +20,7 @@ const settingsSchema = z.object({
   enabledPlugins: enabledPluginsSchema,
   disabledSkills: texts.default([]),
   skillDirectories: texts.default([]),
+  disableAllHooks: flag.optional(),
 });
 const installsSchema = z.object({
   installedPlugins: z
@@ -38,7 +39,7 @@ export const copilotRules: HostRules = {
   projectFolders: {
     skill: ['.github/skills', '.agents/skills', '.claude/skills'],
     agent: ['.github/agents', '.claude/agents'],
-    command: ['.github/prompts'],
+    command: ['.github/prompts', '.claude/commands'],
   },
   personalFolders: ({ home, copilot, claude }) => ({
     skill: [copilot, join(home, '.agents'), claude].map((base) => join(base, 'skills')),
@@ -48,11 +49,7 @@ export const copilotRules: HostRules = {
   readSettings(surroundings) {
     const { roots, folders, log } = surroundings;
     const personalPath = join(folders.copilot, 'settings.json');
-    const files = readSettingsFiles(
-      [...projectSettingsPaths(roots, '.github/copilot'), personalPath],
-      settingsSchema,
-      log,
-    );
+    const files = settingsFilesOf(surroundings);
     // A repository's settings must not bring in the skills of another project.
     const added = files.find(({ path }) => path === personalPath)?.skillDirectories ?? [];
     const serverFiles = roots.flatMap((root) =>
@@ -69,7 +66,18 @@ export const copilotRules: HostRules = {
       switches: [disabledSkills(files, surroundings)],
     };
   },
+  hooksSwitchedOff(surroundings) {
+    const deciding = settingsFilesOf(surroundings).find(
+      ({ disableAllHooks }) => disableAllHooks !== undefined,
+    );
+    return deciding?.disableAllHooks ? `disableAllHooks is set in ${deciding.path}.` : undefined;
+  },
 };
+
+function settingsFilesOf({ roots, folders, log }: Surroundings): SettingsFile[] {
+  const paths = [...projectSettingsPaths(roots, '.github/copilot'), join(folders.copilot, 'settings.json')];
+  return readSettingsFiles(paths, settingsSchema, log);
+}
 
 function disabledSkills(files: readonly SettingsFile[], surroundings: Surroundings): Switch {
   const disabled = new Set(
@@ -77,16 +85,15 @@ function disabledSkills(files: readonly SettingsFile[], surroundings: Surroundin
       .filter((file) => file.disabledSkills.length > 0)
       .flatMap((file) => {
         // `setup --listing off` disables skills in Copilot so that the router alone offers them.
-        const unlisted = insertedBySetup(file.path, 'disabledSkills', surroundings);
+        const unlisted = insertedBySetup(file, 'disabledSkills', surroundings);
         return file.disabledSkills.filter((name) => !unlisted.has(name));
       }),
   );
   return {
     effect: 'off',
     reach: 'router',
-    // Once set-up's record is lost, the names that it wrote there look like the user's.
     note: 'Left out by disabledSkills in Copilot’s settings.',
-    covers: ({ kind }, names) => kind === 'skill' && names.some((name) => disabled.has(name)),
+    covers: ({ kind }, names) => kind !== 'agent' && names.some((name) => disabled.has(name)),
   };
 }
 

@@ -32,6 +32,7 @@ export function switchesOn(
 ): HostSwitch[] {
   const isHeldOnlyBy = (host: string): boolean =>
     file.sightings.length > 0 && file.sightings.every(({ location }) => location.hosts?.join() === host);
+  const foundAt = file.sightings.map(({ path }) => path);
   const binds = ({ host, reach }: HostSwitch): boolean =>
     host === caller?.host ||
     reach === 'everywhere' ||
@@ -39,6 +40,7 @@ export function switchesOn(
     (reach === 'own-folders' && isHeldOnlyBy(host));
   return switches.filter(
     (each) =>
-      binds(each) && each.covers(entry, [entry.hostNames[each.host] ?? entry.name, ...formerNamesOf(file)]),
+      binds(each) &&
+      each.covers(entry, [entry.hostNames[each.host] ?? entry.name, ...formerNamesOf(file)], foundAt),
   );
 }

@@ -11,6 +11,7 @@ import { insertedBySetup, readSettingsFiles } from './settingsFiles';
 const settingsSchema = z.object({
   skills: z.object({ enabled: flag, disabled: texts }).partial().default({}),
   admin: z.object({ skills: z.object({ enabled: flag }).partial().optional() }).optional(),
+  hooksConfig: z.object({ enabled: flag, disabled: texts }).partial().default({}),
   mcpServers: z.unknown().optional().transform(serverKeysOf),
 });
 const manifestSchema = z.object({ name: z.string() });
@@ -28,11 +29,7 @@ export const geminiRules: HostRules = {
     command: [],
   }),
   readSettings(surroundings) {
-    const { roots, folders, log } = surroundings;
-    const paths = [...roots.map((root) => join(root, '.gemini')), folders.gemini].map((folder) =>
-      join(folder, 'settings.json'),
-    );
-    const files = readSettingsFiles([folders.geminiManaged, ...paths], settingsSchema, log);
+    const files = settingsFilesOf(surroundings);
     return {
       locations: [],
       plugins: extensionsOf(surroundings),
@@ -40,10 +37,24 @@ export const geminiRules: HostRules = {
       switches: [disabledSkills(files), allSkills(files, surroundings)],
     };
   },
+  hooksSwitchedOff(surroundings) {
+    const files = settingsFilesOf(surroundings);
+    const deciding = files.find(({ hooksConfig }) => hooksConfig.enabled !== undefined);
+    if (deciding && !deciding.hooksConfig.enabled) return `hooksConfig.enabled is false in ${deciding.path}.`;
+    const naming = files.find(({ hooksConfig }) => hooksConfig.disabled?.includes('context-router'));
+    return naming && `hooksConfig.disabled names the router in ${naming.path}.`;
+  },
   // It does not look into folders of skills.
   nameOf: (path, { path: folder, kind }, ownName) =>
     kind === 'skill' && relative(folder, path).split(sep).length > 2 ? undefined : ownName,
 };
+
+function settingsFilesOf({ roots, folders, log }: Surroundings): SettingsFile[] {
+  const paths = [...roots.map((root) => join(root, '.gemini')), folders.gemini].map((folder) =>
+    join(folder, 'settings.json'),
+  );
+  return readSettingsFiles([folders.geminiManaged, ...paths], settingsSchema, log);
+}
 
 function disabledSkills(files: readonly SettingsFile[]): Switch {
   const disabled = new Set(
@@ -59,8 +70,8 @@ function disabledSkills(files: readonly SettingsFile[]): Switch {
 
 /** `setup --listing off` writes `skills.enabled: false` so that the router alone offers skills. */
 function allSkills(files: readonly SettingsFile[], surroundings: Surroundings): Switch {
-  const isUsers = ({ path, skills }: SettingsFile): boolean =>
-    skills.enabled !== undefined && !insertedBySetup(path, 'skills', surroundings).has('enabled');
+  const isUsers = (file: SettingsFile): boolean =>
+    file.skills.enabled !== undefined && !insertedBySetup(file, 'skills', surroundings).has('enabled');
   const deciding = files.find(isUsers);
   const off =
     files.find(({ admin }) => admin?.skills?.enabled === false) ??

@@ -1,6 +1,7 @@
 import type { UserFolders } from '../../base/userFolders';
 import type { Location } from '../discovery/locations';
 import type { PluginInstall } from '../discovery/plugins';
+import type { WalkOptions } from '../discovery/walk';
 import type { ScanLog } from '../scanLog';
 import type { Entry, EntryKind } from '../types';
 
@@ -11,14 +12,16 @@ export interface Caller {
   host: string;
   /** The files in play in its conversation, where those are known. */
   files?: readonly string[];
+  /** The host's agent that has the conversation. */
+  agent?: string;
 }
 
 export interface Surroundings {
   /** The nearest first. */
   roots: readonly string[];
   folders: UserFolders;
-  /** The caller's files in play, if this host is the caller. Read them only through `log.askOf`. */
-  files?: readonly string[];
+  /** Only if this host is the caller. Read its files only through `log.askOf`. */
+  caller?: Caller;
   log: ScanLog;
 }
 
@@ -30,8 +33,8 @@ export interface Switch {
    * from that host's folders alone; or everywhere.
    */
   reach: 'host' | 'router' | 'own-folders' | 'everywhere';
-  /** `names` are those that the host's settings may know the entry by. */
-  covers: (entry: Entry, names: readonly string[]) => boolean;
+  /** `names` are those that the host's settings may know the entry by, and `foundAt` the paths that lead to it. */
+  covers: (entry: Entry, names: readonly string[], foundAt: readonly string[]) => boolean;
   /** For `doctor`. */
   note?: string;
 }
@@ -51,7 +54,11 @@ export interface HostRules {
   projectFolders: FoldersByKind;
   personalFolders: (folders: UserFolders) => FoldersByKind;
   agentsAreToml?: boolean;
+  /** The skills that it finds and other hosts do not. */
+  alsoFinds?: Pick<WalkOptions, 'nestedSkills' | 'flatSkills'>;
   readSettings: (surroundings: Surroundings) => HostSettings;
+  /** The setting that keeps the user's hooks from running, if any, as a sentence. */
+  hooksSwitchedOff?: (surroundings: Surroundings) => string | undefined;
   /** Its name for a file in one of its locations, or undefined if it would not find it. By default, the entry's own. */
   nameOf?: (path: string, location: Location, ownName: string) => string | undefined;
   /** Among its own locations, the lowest wins a clash. By default a workspace's beat personal ones, then plugins'. */

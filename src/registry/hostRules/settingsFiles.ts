@@ -1,16 +1,19 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { realPathOf } from '../../base/paths';
-import { receiptsPathIn } from '../../base/userFolders';
+import { setupRecordPathIn } from '../../base/userFolders';
 import { flag } from '../lenient';
 import type { ScanLog } from '../scanLog';
 import type { Surroundings } from './rules';
+import {
+  joinedValues,
+  listingRecordPathOf,
+  listingRecordSchema,
+  olderListingsIn,
+  setupRecordSchema,
+} from './setupRecord';
 
-const insertionSchema = z.object({ keys: z.array(z.string()), members: z.array(z.looseObject({})) });
-const receiptsSchema = z.object({
-  receipts: z.array(z.object({ path: z.string(), insertions: z.array(insertionSchema) })),
-});
+const olderListingsSchema = setupRecordSchema.transform(({ olderListings }) => olderListings);
 
 export const enabledPluginsSchema = z.record(z.string(), flag.catch(true)).default({});
 
@@ -42,15 +45,14 @@ export function mergedTables<T>(tables: readonly Record<string, T>[]): Map<strin
 
 /** The values that set-up put into one setting, by key or, in a list, by themselves. They drop a host's listing, and are no switch of the user's. */
 export function insertedBySetup(
-  path: string,
+  file: { path: string },
   setting: string,
   { folders, log }: Surroundings,
 ): Map<unknown, unknown> {
-  const receipts = log.readHostFile(receiptsPathIn(folders.data), receiptsSchema)?.receipts ?? [];
-  const members = receipts
-    .filter((receipt) => realPathOf(receipt.path) === realPathOf(path))
-    .flatMap(({ insertions }) => insertions)
-    .filter(({ keys }) => keys[0] === setting)
-    .flatMap((insertion) => insertion.members);
-  return new Map(members.map(({ key, value }) => [key ?? value, value]));
+  const beside = log.readHostFile(listingRecordPathOf(file.path), listingRecordSchema);
+  const older = log.readHostFile(setupRecordPathIn(folders.data), olderListingsSchema) ?? [];
+  const values = joinedValues(
+    [...olderListingsIn(file.path, file, older), ...(beside ? [beside] : [])].map(({ values: own }) => own),
+  )[setting];
+  return new Map(Array.isArray(values) ? values.map((item) => [item, item]) : Object.entries(values ?? {}));
 }

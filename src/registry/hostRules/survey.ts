@@ -4,7 +4,7 @@ import { compareText, groupBy } from '../../base/collections';
 import type { UserFolders } from '../../base/userFolders';
 import { KINDS, type Location } from '../discovery/locations';
 import { type Plugin, type PluginInstall, readPlugin } from '../discovery/plugins';
-import type { ScanLog } from '../scanLog';
+import { ScanLog } from '../scanLog';
 import type { Scope } from '../types';
 import type { Caller, FoldersByKind, HostRules, Switch } from './rules';
 import { HOST_RULES } from './table';
@@ -17,6 +17,9 @@ export interface HostSwitch extends Switch {
 export interface Survey {
   locations: Location[];
   plugins: Plugin[];
+  /** The plugins that lie among skills. Another host than theirs sees plain folders there. */
+  pluginRoots: Set<string>;
+  disabledPluginRoots: string[];
   serverNames: string[];
   switches: HostSwitch[];
 }
@@ -33,6 +36,19 @@ export function personalLocations(folders: UserFolders): Location[] {
   return usualLocations('personal', (rules) => rules.personalFolders(folders));
 }
 
+/** The setting that keeps a host from running the user's hooks there, if any, as a sentence. */
+export function hooksSwitchedOffIn(
+  host: string,
+  roots: readonly string[],
+  folders: UserFolders,
+): string | undefined {
+  return HOST_RULES.find(({ name }) => name === host)?.hooksSwitchedOff?.({
+    roots,
+    folders,
+    log: new ScanLog(),
+  });
+}
+
 export function surveyHosts(
   roots: readonly string[],
   folders: UserFolders,
@@ -42,7 +58,7 @@ export function surveyHosts(
 ): Survey {
   const settings = HOST_RULES.map(({ name: host, readSettings }) => ({
     host,
-    ...readSettings({ roots, folders, log, files: host === caller?.host ? caller.files : undefined }),
+    ...readSettings({ roots, folders, log, caller: host === caller?.host ? caller : undefined }),
   }));
   const readBy = (host: string, locations: readonly Location[]): Location[] =>
     locations.map((location) => ({ ...location, hosts: [host] }));
@@ -60,6 +76,15 @@ export function surveyHosts(
   return {
     locations: settings.flatMap(({ host, locations }) => readBy(host, locations)),
     plugins: uniqBy(plugins, ({ name }) => name).sort((a, b) => compareText(a.name, b.name)),
+    pluginRoots: new Set(
+      settings
+        .filter((each) => !caller || isCaller(each))
+        .flatMap(({ plugins: installs }) => installs.filter(({ isAmongSkills }) => isAmongSkills))
+        .map(({ root }) => root),
+    ),
+    disabledPluginRoots: settings
+      .flatMap(({ plugins: installs }) => installs.filter(({ enabled }) => enabled === false))
+      .map(({ root }) => root),
     serverNames: uniq(settings.flatMap(({ serverNames }) => serverNames)),
     switches: settings.flatMap(({ host, switches }) => switches.map((each) => ({ ...each, host }))),
   };

@@ -7,7 +7,13 @@ export type Rankable = Pick<Entry, 'name'> &
   Partial<
     Pick<
       Entry,
-      'purpose' | 'triggers' | 'negativeTriggers' | 'examples' | 'counterExamples' | 'declaredIntents'
+      | 'purpose'
+      | 'triggers'
+      | 'negativeTriggers'
+      | 'examples'
+      | 'counterExamples'
+      | 'declaredIntents'
+      | 'shadowedBy'
     >
   >;
 

@@ -28,7 +28,7 @@ export function skillCorpus(catalog: Catalog): Corpus<Entry> {
 }
 
 export function agentCorpus(catalog: Catalog): Corpus<Entry> {
-  return corpusOf(catalog, new Set(catalog.agents.filter(({ manualOnly }) => !manualOnly)));
+  return corpusOf(catalog, new Set(catalog.agents.filter(({ manualOnly }) => !manualOnly)), true);
 }
 
 /** The best matches first. Of entries that would do the same job, one leads and holds the confidence of all. */
@@ -134,11 +134,15 @@ function isGeneral({ item }: Ranked<Entry>): boolean {
   return item.purpose.general >= REQUEST.likely;
 }
 
-function corpusOf({ registry }: Catalog, eligible: ReadonlySet<Entry>): Corpus<Entry> {
+function corpusOf({ registry }: Catalog, eligible: ReadonlySet<Entry>, isForAgents = false): Corpus<Entry> {
   return new Corpus(
     registry.entries,
     registry.index,
     (entry) => eligible.has(entry),
-    (entry) => (entry.shadowedBy ? [] : uniq([...addressesOf(entry), bareName(entry).toLowerCase()])),
+    (entry) => {
+      if (!entry.shadowedBy) return uniq([...addressesOf(entry), bareName(entry).toLowerCase()]);
+      // A plugin's entry that lost its name still answers to `plugin:name`.
+      return entry.manualOnly || (entry.kind === 'agent') !== isForAgents ? [] : addressesOf(entry);
+    },
   );
 }

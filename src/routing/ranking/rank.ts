@@ -64,7 +64,9 @@ export function rank<T extends Rankable>(
     example[at]! > -EXAMPLES.close &&
     (measures.isMatch(at) || intentOf(at) !== undefined);
   const singledOut = [...declared.triggers.keys(), ...declared.askedFor, ...declared.taught, ...alike].filter(
-    (at) => !declared.vetoes.has(at) && corpus.places.includes(at),
+    (at) =>
+      !declared.vetoes.has(at) &&
+      (corpus.places.includes(at) || (declared.askedFor.has(at) && corpus.items[at]!.shadowedBy)),
   );
   const places = uniq([...leadersAmong(corpus.places, earned, isMatch, most), ...singledOut]);
   const best = places.reduce((top, at) => Math.max(top, earned[at]!), -Infinity);

@@ -1,9 +1,11 @@
 import { uniq } from 'es-toolkit';
+import { technologiesOfFile } from '../../lexicon/technologies';
+import { wordList } from '../../text/wordLists';
 
 const URL = /\bhttps?:\/\/[^\s<>"')\]]+/g;
-const EXTENSIONS =
-  'c|cc|cpp|cs|css|csv|docx|go|h|html|ipynb|java|js|json|jsx|kt|md|mjs|pdf|php|pptx|py|rb|rs|scss|sh|sql|svelte|swift|tf|toml|ts|tsx|txt|vue|xlsx|xml|ya?ml';
-const PATH = new RegExp(String.raw`(?<![\w./\\@~-])[\w./\\@~-]{1,200}\.(?:${EXTENSIONS})\b`, 'g');
+const PATH_LIKE = /(?<![\w./\\@~-])[\w./\\@~-]{1,200}\.([a-z][a-z\d]{0,9})\b/g;
+/** Besides those that show a technology. */
+const PLAIN_EXTENSIONS = wordList('c cc csv docx h html json md pdf pptx toml txt xlsx xml yaml yml');
 const FRAMEWORK = /^(?:node|next|nuxt|vue|react|three|express|nest|d3|p5|chart)\.js$/i;
 const DIFF_HEADER = /^\+\+\+ (?:b\/)?(\S+)/gm;
 const TICKET = /(?:\b(?:PR|issue) ?#?|#)\d+\b/gi;
@@ -31,17 +33,29 @@ export interface Entities {
 export function entitiesIn(text: string, pasted: string): Entities {
   const links = text.match(URL) ?? [];
   const unlinked = text.replace(URL, describeLink).replace(REFERENCE, ' ');
-  const paths = (unlinked.match(PATH) ?? []).filter((path) => !FRAMEWORK.test(path));
+  const paths = (unlinked.match(PATH_LIKE) ?? []).filter((path) => isFile(path) && !FRAMEWORK.test(path));
   const changed = [...pasted.matchAll(DIFF_HEADER)].map(([, path]) => path!);
-  const prose = unlinked.replace(PATH, (path) => (FRAMEWORK.test(path) ? path : ' '));
+  const prose = unlinked.replace(PATH_LIKE, (path) => (paths.includes(path) ? ' ' : path));
   const named = [...(prose.match(TICKET) ?? []), ...(prose.match(COMPONENT_OR_PACKAGE) ?? [])];
   return {
     all: uniq([...paths, ...links, ...named, ...changed]),
     paths: [...paths, ...changed].map((path) => path.replaceAll('\\', '/').replace(/^\.\//, '')),
     prose,
-    proseWithFileNames: unlinked.replace(PATH, (path) => path.split(/[/\\]/).at(-1)!),
+    proseWithFileNames: unlinked.replace(PATH_LIKE, (path) =>
+      isFile(path) ? path.split(/[/\\]/).at(-1)! : path,
+    ),
     addresses: [...paths, ...links].join(' '),
   };
+}
+
+/** Without a folder, only a known ending tells a file from `user.name` or a site. */
+function isFile(path: string): boolean {
+  const ending = path.slice(path.lastIndexOf('.') + 1);
+  return (
+    (/[/\\][^./\\]+\.\w+$/.test(path) && !/\.(com|org|net|io|dev)$/.test(path)) ||
+    PLAIN_EXTENSIONS.includes(ending) ||
+    technologiesOfFile(`.${ending}`).length > 0
+  );
 }
 
 function describeLink(link: string): string {

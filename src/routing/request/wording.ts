@@ -1,5 +1,6 @@
 import { LIMITS } from '../../base/limits';
 import { withoutFalseNames } from '../../lexicon/technologies';
+import { maskSecrets } from '../../text/secrets';
 import { REQUEST } from '../tuning';
 import { type Entities, entitiesIn } from './entities';
 import { type Negations, splitNegations } from './negations';
@@ -29,9 +30,11 @@ export interface Wording extends Negations {
   steps: string[];
 }
 
+/** Secrets are masked here, so that nothing which is worked out from a request can hold one. */
 export function wordingOf(request: Request): Wording {
-  const { own, pasted } = splitPastes(withinLimit(request.text));
-  const background = `${pasted}\n${request.attachedText?.slice(0, LIMITS.requestCharacters) ?? ''}`;
+  const { own, pasted } = splitPastes(maskSecrets(withinLimit(request.text)));
+  const attached = maskSecrets(request.attachedText?.slice(0, LIMITS.requestCharacters) ?? '');
+  const background = `${pasted}\n${attached}`;
   const negations = splitNegations(own);
   const entities = entitiesIn(negations.affirmed, background);
   const gist = entities.proseWithFileNames || pasted.slice(0, REQUEST.ownCharacters);

@@ -23,8 +23,12 @@ const RESPONSES: Protocol = {
   events(step, id) {
     // An MCP server is a namespace of tools.
     const [name, namespace] = step?.name.split('/').reverse() ?? [];
+    const call =
+      name === 'exec'
+        ? { type: 'custom_tool_call', ...step?.input }
+        : { type: 'function_call', namespace, arguments: JSON.stringify(step?.input ?? {}) };
     const item = step
-      ? { type: 'function_call', call_id: id, name, namespace, arguments: JSON.stringify(step.input ?? {}) }
+      ? { ...call, call_id: id, name }
       : { type: 'message', role: 'assistant', id, content: [{ type: 'output_text', text: 'Done' }] };
     return [
       { type: 'response.created', response: { id } },
@@ -38,15 +42,7 @@ export const codex: RealHost = {
   name: 'codex',
   title: CODEX.title,
   trust,
-  turn: (site, prompt, { steps, args = [], resume } = {}) =>
-    withModel(RESPONSES, steps, (url) => {
-      const settings = [
-        'model="gpt-5.5"',
-        'model_provider="mock"',
-        `model_providers.mock={name="mock",base_url="${url}/v1",wire_api="responses"}`,
-      ].flatMap((setting) => ['-c', setting]);
-      return run(site, [...settings, 'exec', ...args, ...(resume ? ['resume', '--last'] : []), prompt]);
-    }),
+  turn: turnOn(),
   installCommands: (folder) => [
     ['plugin', 'marketplace', 'add', folder],
     ['plugin', 'add', 'context-router@context-router'],
@@ -56,8 +52,33 @@ export const codex: RealHost = {
     event: (prompt, session_id) => ({ hook_event_name: 'UserPromptSubmit', session_id, prompt }),
     contextIn: ({ hookSpecificOutput }) => hookSpecificOutput?.additionalContext,
   },
+  // Its default model calls tools from a script.
+  mcpStep: (server, tool, input = {}) => ({
+    name: 'exec',
+    input: {
+      input: `text(await tools.mcp__${server.replaceAll('-', '_')}__${tool}(${JSON.stringify(input)}))`,
+    },
+  }),
+};
+
+export const olderCodex: RealHost = {
+  ...codex,
+  title: `${CODEX.title} on an older model`,
+  turn: turnOn('model="gpt-5.5"'),
   mcpStep: (server, tool, input) => ({ name: `mcp__${server.replaceAll('-', '_')}/${tool}`, input }),
 };
+
+function turnOn(...model: string[]): RealHost['turn'] {
+  return (site, prompt, { steps, args = [], resume } = {}) =>
+    withModel(RESPONSES, steps, (url) => {
+      const settings = [
+        ...model,
+        'model_provider="mock"',
+        `model_providers.mock={name="mock",base_url="${url}/v1",wire_api="responses"}`,
+      ].flatMap((setting) => ['-c', setting]);
+      return run(site, [...settings, 'exec', ...args, ...(resume ? ['resume', '--last'] : []), prompt]);
+    });
+}
 
 function run(site: Site, args: string[]) {
   return runProgram(site, [...PROGRAM, ...args]);

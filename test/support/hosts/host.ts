@@ -44,11 +44,13 @@ export interface RealHost<Request = object> {
   /** What a user must agree to before it runs a new hook. */
   trust?(site: Site): Promise<void>;
   hidesTools?: boolean;
+  /** What its model must do before it can call an MCP server. */
+  firstStep?: Step;
   /** What it calls the server of the router's package, if not by that server's own name. */
   packagedServer?: string;
   turn(site: Site, prompt: string, options?: TurnOptions): Promise<Requests<Request>>;
   /** The commands that install the package in a folder. */
-  installCommands(folder: string): string[][];
+  installCommands?(folder: string): string[][];
   /** Any other command of the host's. Returns what it printed. */
   command(site: Site, args: string[]): Promise<string>;
   /** For asking the router's prompt hook without the host. */
@@ -70,7 +72,8 @@ export interface Protocol {
 /** Skips the enclosing `describe` where the host is not installed. `npm test` says so. */
 export function needsHost({ title }: Pick<RealHost, 'title'>) {
   before(function () {
-    if (missingHosts().some((missing) => missing.title === title)) this.skip();
+    if (missingHosts().some((missing) => title === missing.title || title.startsWith(`${missing.title} on `)))
+      this.skip();
   });
 }
 

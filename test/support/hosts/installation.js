@@ -17,8 +17,18 @@ export const OPENCODE = installation(
   process.platform === 'win32' ? 'bin/opencode.exe' : 'bin/opencode',
 );
 
+export const OPENCODE_2 = installation(
+  'OpenCode 2',
+  `@opencode/cli-${process.platform.replace('win32', 'windows')}-${process.arch}@2.2.5`,
+  process.platform === 'win32' ? 'bin/opencode.exe' : 'bin/opencode',
+);
+
+/** For the commands that hooks run on Windows. */
+export const POWERSHELL_FOLDER = join(homedir(), '.cache', 'context-router-dev', 'powershell');
+export const POWERSHELL = join(POWERSHELL_FOLDER, 'bin', 'pwsh');
+
 export function missingHosts() {
-  return [CLAUDE_CODE, CODEX, GEMINI_CLI, OPENCODE].filter(({ script }) => !existsSync(script));
+  return [CLAUDE_CODE, CODEX, GEMINI_CLI, OPENCODE, OPENCODE_2].filter(({ script }) => !existsSync(script));
 }
 
 /** Each is kept outside the checkout, so that every clone shares it. */

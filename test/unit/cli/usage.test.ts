@@ -74,7 +74,7 @@ describe('seeing and teaching from the command line', () => {
     assert.ok(!existsSync(place.path('~/.context-router.yml')));
     assert.match(run('feedback', 'wrong', '--no-skill').stdout, /now loads no skill/);
     run('feedback', 'right');
-    assert.equal(readFileSync(place.path('~/.context-router.yml'), 'utf8'), '');
+    assert.ok(!existsSync(place.path('~/.context-router.yml')));
   });
 
   it('keeps a lesson through the same verdict, and says when another replaces it', () => {

@@ -7,7 +7,7 @@ import { Gatherer } from '../../../src/engine/gather';
 import { faultOf, phrasingOf, teach, unsureSkillsOf } from '../../../src/engine/learning';
 import { Router } from '../../../src/engine/router';
 import { Catalog } from '../../../src/routing/catalog';
-import { gatingModeOf } from '../../../src/routing/loading/gating/gate';
+import { gatingModeOf } from '../../../src/registry/config/gating';
 import { turnsIn } from '../../../src/session/history';
 import { SessionStore } from '../../../src/session/store';
 import { unmatchedTopics } from '../../../src/session/unmatched';

@@ -43,8 +43,8 @@ describe('on a full disk', () => {
     const settings = JSON.stringify({ history: 'x'.repeat(300_000) });
     const place = scratch({ '~/.claude.json': settings });
     // The command line's copy is then in place, so that the settings are what does not fit.
-    runCli(place, ['setup', 'copilot']);
-    const { status, stderr } = runLimited(place, 200, ['setup', 'claude', '--user']);
+    runCli(place, ['setup', '--yes', 'copilot']);
+    const { status, stderr } = runLimited(place, 200, ['setup', '--yes', 'claude', '--user']);
     assert.deepEqual([status, read(place, '~/.claude.json') === settings], [1, true]);
     assert.match(stderr, /\.claude\.json could not be written/);
     assert.deepEqual(
@@ -87,7 +87,7 @@ describe('a write', () => {
     it(`of set-up does not follow ${link} to ${target}`, () => {
       const place = scratch({ '~/own/mine.json': {} }).link(link, target);
       const original = snapshotOf(place);
-      const { status, stderr } = runCli(place, ['setup', 'claude']);
+      const { status, stderr } = runCli(place, ['setup', '--yes', 'claude']);
       assert.deepEqual([status, stderr.includes(place.path(target)), snapshotOf(place)], [1, true, original]);
     });
 
@@ -109,10 +109,10 @@ describe('set-up', () => {
       '~/.claude/skills/deploy/SKILL.md': deploy(),
     });
     const backup = backupPathOf(place.path('~/.claude/settings.json'), place.folders.data);
-    runCli(place, ['setup', 'claude', '--user']);
-    runCli(place, ['setup', 'claude', '--user', '--listing', 'off']);
+    runCli(place, ['setup', '--yes', 'claude', '--user']);
+    runCli(place, ['setup', '--yes', 'claude', '--user', '--listing', 'off']);
     assert.equal(read(place, backup), '{ "model": "opus" }');
-    runCli(place, ['setup', 'claude', '--user', '--remove']);
+    runCli(place, ['setup', '--yes', 'claude', '--user', '--remove']);
     assert.ok(!existsSync(backup));
   });
 
@@ -122,20 +122,23 @@ describe('set-up', () => {
         const place = scratch(GATED_FILES);
         git(place, 'init');
         const original = snapshotOf(place);
-        runCli(place, ['setup', host, ...scope]);
-        runCli(place, ['setup', host, '--listing', 'off']);
+        runCli(place, ['setup', '--yes', host, ...scope]);
+        runCli(place, ['setup', '--yes', host, '--listing', 'off']);
         assert.match(
           git(place, 'status', '--porcelain', '-uall', '--ignored'),
           /^!! .*settings\.local\.json$/m,
         );
-        runCli(place, ['setup', host, ...scope, '--remove']);
+        runCli(place, ['setup', '--yes', host, ...scope, '--remove']);
         assert.deepEqual(snapshotOf(place), original);
       });
 
   it('turns Copilot’s listing off in this workspace alone, and states the limit', () => {
     const place = scratch(GATED_FILES);
-    runCli(place, ['setup', 'copilot']);
-    assert.match(runCli(place, ['setup', 'copilot', '--listing', 'off']).stderr, /copilot -p does not read/);
+    runCli(place, ['setup', '--yes', 'copilot']);
+    assert.match(
+      runCli(place, ['setup', '--yes', 'copilot', '--listing', 'off']).stderr,
+      /copilot -p does not read/,
+    );
     assert.deepEqual(JSON.parse(read(place, '.github/copilot/settings.local.json')), {
       disabledSkills: ['pr-review', 'triage'],
     });
@@ -148,7 +151,7 @@ describe('set-up', () => {
     const place = scratch();
     const editor = place.folders.editors[0]!;
     mkdirSync(editor, { recursive: true });
-    runCli(place, ['setup', 'copilot']);
+    runCli(place, ['setup', '--yes', 'copilot']);
     assert.deepEqual(JSON.parse(read(place, join(editor, 'settings.json'))), {
       'chat.pluginLocations': { [place.path('~/.copilot/installed-plugins/local/context-router')]: true },
     });
@@ -168,7 +171,7 @@ describe('set-up', () => {
     git(place, 'init');
     git(place, 'commit', '--allow-empty', '-m', 'Start');
     assert.match(
-      runCli(place, ['setup', 'copilot']).stderr,
+      runCli(place, ['setup', '--yes', 'copilot']).stderr,
       /A git worktree will lack the hooks[^]*strict in @router only/,
     );
     assert.match(findingsOf(place), /strict in @router only/);
@@ -184,7 +187,7 @@ describe('doctor', () => {
   it('says whether a hook is installed, has run, is current and can run', () => {
     const place = scratch(GATED_FILES);
     assert.match(runCli(place, ['doctor']).stderr, /No hook is set up here for .*Claude Code/);
-    runCli(place, ['setup', 'claude']);
+    runCli(place, ['setup', '--yes', 'claude']);
     assert.match(findingsOf(place), /Claude Code’s hook is installed, and has not run here yet/);
     hooksIn(place).claude('good morning');
     assert.match(findingsOf(place), /last ran here at \d{4}-/);

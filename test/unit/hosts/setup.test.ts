@@ -1,13 +1,10 @@
-import fc from 'fast-check';
-import { parse } from 'jsonc-parser';
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { merge, rootOf, withdraw } from '../../../src/hosts/setup/jsonEdits';
 import { powerShellQuoted } from '../../../src/hosts/setup/launch';
 import { refreshRuntime } from '../../../src/hosts/setup/runtime';
-import { Setup, type Step } from '../../../src/hosts/setup/setup';
-import * as toml from '../../../src/hosts/setup/tomlEdits';
+import type { Step } from '../../../src/hosts/setup/plan';
+import { Setup } from '../../../src/hosts/setup/setup';
 import { adapterNamed, HOST_NAMES } from '../../../src/hosts/table';
 import { deploy, findingsOf, GATED_FILES, hooksIn, runCli, snapshotOf } from '../../support/hooks';
 import { type Files, scratch, skill } from '../../support/scratch';
@@ -136,39 +133,40 @@ describe('set-up', () => {
     it(`of ${host} --team comes out again for a teammate, and leaves their own`, () => {
       const place = scratch();
       const filesIn = () => Object.entries(snapshotOf(place)).filter(([, bytes]) => bytes !== null);
-      runCli(place, ['setup', host, '--team']);
+      runCli(place, ['setup', '--yes', host, '--team']);
       place.remove(place.folders.data);
       assert.match(findingsOf(place), /^info \S+ .*hook is installed[^\n]*$/);
-      runCli(place, ['setup', host]);
-      runCli(place, ['setup', host, '--team', '--remove']);
+      runCli(place, ['setup', '--yes', host]);
+      runCli(place, ['setup', '--yes', host, '--team', '--remove']);
       assert.match(findingsOf(place), /^info \S+ .*hook is installed[^\n]*$/);
-      runCli(place, ['setup', host, '--remove']);
+      runCli(place, ['setup', '--yes', host, '--remove']);
       assert.deepEqual(filesIn(), []);
     });
 
   it('tells a Codex user to trust the hook, and so does doctor until it has run', () => {
     const place = scratch();
-    assert.match(runCli(place, ['setup', 'codex']).stderr, /Hooks need review/);
+    assert.match(runCli(place, ['setup', '--yes', 'codex']).stderr, /Hooks need review/);
     assert.match(findingsOf(place), /Hooks need review/);
   });
 
   it('has doctor say when skills have come into a listing that is off', () => {
     const place = scratch({ ...PERSONAL, '.claude/skills/ship/SKILL.md': deploy() });
-    for (const step of [[], ['--listing', 'off']]) runCli(place, ['setup', 'claude', '--user', ...step]);
+    for (const step of [[], ['--listing', 'off']])
+      runCli(place, ['setup', '--yes', 'claude', '--user', ...step]);
     assert.match(findingsOf(place), /still lists this workspace’s own skills/);
-    runCli(place, ['setup', 'claude', '--listing', 'off']);
+    runCli(place, ['setup', '--yes', 'claude', '--listing', 'off']);
     assert.doesNotMatch(findingsOf(place), /listing/);
     place.write({ '.claude/skills/ship/SKILL.md': deploy('deploy', { model: 'opus' }) });
     assert.match(findingsOf(place), /warning .*Skills have changed.*setup claude --listing off/);
     assert.doesNotMatch(hooksIn(place).claude('ship it'), /Skill tool|Text of/);
-    runCli(place, ['setup', 'claude', '--listing', 'off']);
+    runCli(place, ['setup', '--yes', 'claude', '--listing', 'off']);
     assert.match(hooksIn(place).claude('ship it'), /Run the skill ship with the Skill tool/);
   });
 
   it('turns a listing off where only a package routes', () => {
     const place = scratch(GATED_FILES);
     hooksIn(place).claude('review this');
-    assert.equal(runCli(place, ['setup', 'claude', '--listing', 'off']).status, 0);
+    assert.equal(runCli(place, ['setup', '--yes', 'claude', '--listing', 'off']).status, 0);
   });
 
   it('comes out of a project that has moved', async () => {
@@ -195,7 +193,10 @@ describe('set-up', () => {
 
   it('points to --user in the home folder', () => {
     const place = scratch();
-    assert.match(runCli(place, ['setup', 'claude', '--dry-run', '--cwd', place.home]).stderr, /add --user/);
+    assert.match(
+      runCli(place, ['setup', '--yes', 'claude', '--dry-run', '--cwd', place.home]).stderr,
+      /add --user/,
+    );
   });
 
   it('refreshes its copy after an update, but makes none and keeps a newer one', async () => {
@@ -215,7 +216,10 @@ describe('set-up', () => {
   it('only shows with --dry-run, and its plugin is silent where it was not set up', () => {
     const place = scratch(GATED_FILES);
     const original = snapshotOf(place);
-    assert.match(runCli(place, ['setup', 'copilot', '--dry-run']).stdout, /Create .*context-router\.json/);
+    assert.match(
+      runCli(place, ['setup', '--yes', 'copilot', '--dry-run']).stdout,
+      /Create .*context-router\.json/,
+    );
     assert.deepEqual(snapshotOf(place), original);
     const event = { sessionId: 'one', prompt: 'review this', transformedPrompt: 'review this' };
     assert.equal(runCli(place, ['hook', 'copilot', '--where-set-up'], event).stdout, '{}\n');
@@ -224,88 +228,5 @@ describe('set-up', () => {
 
   it('quotes for PowerShell', () => {
     assert.equal(powerShellQuoted("C:\\O'B’s $x"), "'C:\\O''B’’s $x'");
-  });
-});
-
-describe('edits of JSON with comments', () => {
-  const patch = { list: ['ours', 'too'], map: { key: { deep: 1 }, events: [{ run: 'x' }] } };
-  const gap = fc.constantFrom('', ' ', '\n', '\r\n\t', ' // note\n', '/* note */');
-  const tokens = fc.constantFrom(
-    '{ }',
-    '{ "list" : [ ] }',
-    '{ "list" : [ "too" , 1 , ] , }',
-    '{ "a" : 1 , "map" : { "events" : [ 2 ] } }',
-    '{ "map" : { } }',
-  );
-  const files = fc.tuple(tokens, fc.array(gap, { minLength: 20, maxLength: 20 })).map(([text, gaps]) =>
-    text
-      .split(' ')
-      .map((token, at) => token + gaps[at])
-      .join(''),
-  );
-
-  it('come out again to the byte, or to the value once a host has rewritten the file', () => {
-    fc.assert(
-      fc.property(files, (original) => {
-        const { text, insertions } = merge(original, patch);
-        assert.ok(rootOf(text) && parse(text).list.includes('ours'));
-        assert.equal(merge(text, patch).text, text);
-        assert.equal(withdraw(text, insertions), original);
-        const reversed = (_key: string, value: unknown) =>
-          value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
-        assert.deepEqual(
-          JSON.parse(withdraw(JSON.stringify(parse(text), reversed), insertions)),
-          parse(original),
-        );
-      }),
-      { seed: 7, numRuns: 300 },
-    );
-  });
-});
-
-describe('edits of TOML', () => {
-  const patch = { skills: { listed: false }, servers: { ours: { command: 'a "b"\\c', args: ['x'] } } };
-  const pieces = [
-    '[skills]\nother = 1',
-    '[[skills.config]]\nname = "a"',
-    '[servers.db] # note\nargs = [\n  "[skills]",\n]',
-    '# last',
-  ];
-  const files = fc
-    .tuple(fc.shuffledSubarray(pieces), fc.constantFrom('\n', '\r\n'), fc.constantFrom('', '\n', '\n\n'))
-    .map(([chosen, eol, end]) => (chosen.join('\n') + end).replaceAll('\n', eol));
-
-  it('come out again to the byte, and leave what the host has added since', () => {
-    fc.assert(
-      fc.property(files, (original) => {
-        const { text, insertions } = toml.merge(original, patch);
-        assert.deepEqual(
-          JSON.stringify(Reflect.get(toml.valueOf(text).servers!, 'ours')),
-          JSON.stringify(patch.servers.ours),
-        );
-        assert.equal(toml.merge(text, patch).text, text);
-        assert.equal(toml.withdraw(text, insertions), original);
-        const later = '\n[hooks.state]\ntrusted = true\n';
-        assert.deepEqual(
-          toml.valueOf(toml.withdraw(text + later, insertions)),
-          toml.valueOf(original + later),
-        );
-      }),
-      { seed: 7, numRuns: 200 },
-    );
-  });
-
-  it('keep a value that is there, and a server that the user has changed', () => {
-    assert.deepEqual(toml.merge('[skills]\nlisted = true', patch).kept, ['skills.listed']);
-    const { text, insertions } = toml.merge('', patch);
-    assert.match(
-      toml.withdraw(text.replace('"x"', '"y"'), insertions),
-      /^\s*\[servers.ours]\ncommand = .*\nargs = .*"y"/,
-    );
-  });
-
-  it('name the cause where they cannot be made', () => {
-    assert.throws(() => toml.merge('skills = { other = 1 }', patch), /“skills” as a table with a header/);
-    assert.throws(() => toml.merge('a = 1\nkey = hunter2', patch), /^[^h]*Line 2 is not valid TOML\.$/);
   });
 });

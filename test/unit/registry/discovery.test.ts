@@ -26,7 +26,7 @@ describe('discovery', () => {
       '.claude/commands/agents.md': 'List the agents.',
       '.github/agents/ruff.toml': 'line-length = 100',
     });
-    assert.deepEqual([namesIn(registry), registry.diagnostics], [['agents', 'installer', 'twin'], []]);
+    assert.deepEqual([namesIn(registry), registry.diagnostics], [['agents', 'twin'], []]);
   });
 
   it('names a command by its file, and by its folder too where files share a name', async () => {

@@ -8,18 +8,17 @@ import { namesIn, problemsIn } from './outline';
 const CONFIG = '.context-router.yml';
 
 describe('what a config may name', () => {
-  const allowed = [
-    'docs/guide.md',
-    '~/.claude/skills/notes.txt',
-    '~/.claude/agents/a/b.txt',
-    '~/any/SKILL.md',
-  ];
+  const allowed = ['docs/guide.md', '~/any/SKILL.md'];
   const forbidden = [
     '.env',
     '~/.ssh/key',
     '~/diary.md',
     '../workspace-2/guide.md',
     '~/.claude/commands/c.txt',
+    '~/.claude/skills/x/.env',
+    '~/.claude/skills/x/references/notes.md',
+    '~/.claude/agents/a/b.txt',
+    '~/.claude/skills/.disabled/x/SKILL.md',
   ];
   const placeWith = (config: string, typed: string) =>
     scratch({

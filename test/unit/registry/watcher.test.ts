@@ -53,6 +53,7 @@ describe('the watcher', () => {
       entryPoints: ['src/registry/watcher.ts'],
       outfile,
       bundle: true,
+      mainFields: ['module', 'main'],
       platform: 'node',
       format: 'esm',
     });

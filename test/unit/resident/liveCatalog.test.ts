@@ -38,6 +38,10 @@ describe('a live catalog', () => {
         (place) => place.write({ '~/.claude/skills/fry/SKILL.md': skill('fry', 'Fries.') }),
         (now) => now.skill('fry'),
       ],
+      'a first manifest': [
+        (place) => place.write({ 'web/package.json': { dependencies: { react: '19' } } }),
+        (now) => now.registry.stack.technologies.includes('react'),
+      ],
       'a new config': [
         (place) => place.write({ '.context-router.yaml': 'always_on: [bake]' }),
         (now) => now.skill('bake')?.alwaysOn,

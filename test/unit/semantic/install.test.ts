@@ -36,6 +36,13 @@ describe('installing the embedding model', () => {
     });
   }
 
+  it('waits for as long as a rate limit says, and can be cancelled meanwhile', async () => {
+    hub.reply = (_, response) => response.writeHead(429, { RateLimit: '"resolvers";r=0;t=60' }).end();
+    const options = { ...hub, signal: AbortSignal.timeout(1_500) };
+    await assert.rejects(installModel(scratch().path('model'), options), { name: 'TimeoutError' });
+    assert.equal(hub.asked.length, 1);
+  });
+
   it('stops when it is cancelled', async () => {
     const cancel = new AbortController();
     hub.reply = (_, response) => response.write('{');

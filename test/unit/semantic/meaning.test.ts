@@ -42,6 +42,17 @@ describe('meaning', () => {
       assert.equal(entries[2], 0);
     });
 
+    it('goes on serving a library that is ready, or nearly, while it works on another', async () => {
+      const meaning = open({ patience: 'background' });
+      await meaning.prepare(documents);
+      const large = { entries: Array.from({ length: 2_000 }, (_, at) => [`Counts depot ${at}.`]), tools: [] };
+      let isLargeReady = false;
+      void meaning.prepare(large).then(() => (isLargeReady = true));
+      assert.equal((await meaning.compare('bread', { ...documents, tools: [] })).state, 'used');
+      await meaning.prepare({ entries: [['An edited skill.']], tools: [] });
+      assert.equal(isLargeReady, false);
+    });
+
     it('answers at once while it warms up in the background', async () => {
       const meaning = open({ patience: 'background' });
       assert.equal(await stateOf(meaning), 'warming-up');

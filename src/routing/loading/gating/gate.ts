@@ -2,7 +2,7 @@ import { sumBy, uniq, uniqBy } from 'es-toolkit';
 import { compareText } from '../../../base/collections';
 import { LIMITS } from '../../../base/limits';
 import { counted } from '../../../base/wording';
-import type { Config } from '../../../registry/config/schema';
+import { gatingModeOf } from '../../../registry/config/gating';
 import type { Entry } from '../../../registry/types';
 import { whatFits } from '../budget';
 import type { Catalog } from '../../catalog';
@@ -30,11 +30,6 @@ export interface Openers {
 export type Gated = Pick<Decision, 'tools' | 'gating' | 'notices'> & { tokens: number };
 
 export const MOST_GATED_TOOLS = LIMITS.toolsPerRequest - GATING.slotsForOwnTools;
-
-export function gatingModeOf({ tools, mcp_tools: assigned, skills }: Config): Decision['gating']['mode'] {
-  const assignments = [...Object.values(assigned), ...skills.map((rule) => rule.mcp_tools ?? [])];
-  return tools.gating ?? (assignments.some((patterns) => patterns.length > 0) ? 'strict' : 'ranked');
-}
 
 /** Decides which of the host's tools the model sees. */
 export class Gate {
