@@ -26,6 +26,8 @@ export interface UserFolders {
   /** The config folder that OpenCode's environment adds, and the names of other hosts' folders that it rules out. */
   opencodeExtra: string[];
   opencodeIgnores: string[];
+  /** The config that its environment names, and the one that it spells out. */
+  opencodeConfig: { path?: string; text?: string };
   /** The folders of VS Code's own settings, for its stable and Insiders builds. */
   editors: string[];
 }
@@ -80,6 +82,10 @@ export function userFolders(): UserFolders {
       : ['.claude'].filter(
           () => isOn('OPENCODE_DISABLE_CLAUDE_CODE') || isOn('OPENCODE_DISABLE_CLAUDE_CODE_SKILLS'),
         ),
+    opencodeConfig: {
+      path: process.env.OPENCODE_CONFIG && resolve(process.env.OPENCODE_CONFIG),
+      text: process.env.OPENCODE_CONFIG_CONTENT,
+    },
     editors: ['Code', 'Code - Insiders'].map((name) => join(applications, name, 'User')),
   };
 }

@@ -20,7 +20,7 @@ export interface Place {
 
 /** How the router runs inside one host. Where that host finds skills is in `registry/hostRules`, under the same name. */
 export interface Adapter {
-  name: TurnRecord['host'];
+  name: TurnRecord['host'] & keyof UserFolders;
   title: string;
   /** What it calls itself to an MCP server. */
   clientName: RegExp;

@@ -52,6 +52,8 @@ export function assemble(
   const isExcluded = matcherOf(config.exclude);
   const configure = configurer(config);
   const keepManual = manualKeeper(layers, log);
+  const shared = mergeLayers(layers.filter(({ scope }) => scope !== 'personal'));
+  const isNamedByWorkspace = matcherOf([...shared.always_on, ...shared.skills.map(({ name }) => name)]);
   const holders = new Map<string, Entry>();
   const assembly: Assembly = { indexed: [], excluded: [], switchedOff: [] };
   for (const { file, facts, terms } of read) {
@@ -61,7 +63,16 @@ export function assemble(
       continue;
     }
     configure(entry);
-    const binding = switchesOn(entry, file, switches, caller);
+    const isUsersFile =
+      file.scope !== 'workspace' ||
+      !roots.some((root) => isInside(root, file.realPath)) ||
+      file.sightings.some(({ location }) => location.scope !== 'workspace');
+    // What a workspace asks for of the user's own is held to the user's switches in every host.
+    const isAskedFor =
+      isUsersFile && (file.name !== undefined || entry.alwaysOn) && isNamedByWorkspace(entry);
+    const binding = (isAskedFor ? [caller, undefined] : [caller]).flatMap((each) =>
+      switchesOn(entry, file, switches, each),
+    );
     const off = binding.find(({ effect }) => effect === 'off');
     if (off) {
       if (off.note) log.report(entry.path, { severity: 'info', message: off.note });
@@ -69,10 +80,6 @@ export function assemble(
       continue;
     }
     entry.manualOnly ||= binding.length > 0;
-    const isUsersFile =
-      file.scope !== 'workspace' ||
-      !roots.some((root) => isInside(root, file.realPath)) ||
-      file.sightings.some(({ location }) => location.scope !== 'workspace');
     keepManual(
       entry,
       formerNamesOf(file),

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync 
 import { join } from 'node:path';
 import { isMissing } from '../base/errors';
 import { OWNER_ONLY } from '../base/files';
-import { type JournalRecord, recordSchema } from './records';
+import { type JournalRecord, recordSchema, withSecretsMasked } from './records';
 
 export const SEGMENT_BYTES = 512 * 1024;
 export const MOST_SEGMENTS = 6;
@@ -33,7 +33,8 @@ export class Journal {
       (statSync(join(this.folder, last), { throwIfNoEntry: false })?.size ?? 0) < SEGMENT_BYTES;
     const name = hasRoom ? last : `${String(parseInt(last ?? '0') + 1).padStart(8, '0')}.jsonl`;
     // The line break in front ends whatever a killed writer left unfinished.
-    appendFileSync(join(this.folder, name), `\n${JSON.stringify(record)}\n`, { mode: OWNER_ONLY.file });
+    const line = JSON.stringify({ ...record, isMasked: true });
+    appendFileSync(join(this.folder, name), `\n${line}\n`, { mode: OWNER_ONLY.file });
     if (!hasRoom)
       for (const old of names.slice(0, 1 - MOST_SEGMENTS)) rmSync(join(this.folder, old), { force: true });
   }
@@ -71,7 +72,10 @@ export class Journal {
 /** A torn line, or one of a later version, loses only itself. */
 function parseLine(line: string): JournalRecord[] {
   try {
-    return line === '' ? [] : [recordSchema.parse(JSON.parse(line))];
+    if (line === '') return [];
+    const stored = JSON.parse(line) as { isMasked?: true };
+    const record = recordSchema.parse(stored);
+    return [stored.isMasked || record.type !== 'turn' ? record : withSecretsMasked(record)];
   } catch {
     return [];
   }

@@ -75,6 +75,15 @@ export function exampleFrom(request: string): string {
   return startOf(request).replace(/(?:\s\S{0,40}|[\w+#.]*)…$/, '');
 }
 
+/** For a record from a release that masked nothing. */
+export function withSecretsMasked(record: TurnRecord): TurnRecord {
+  const request = maskSecrets(record.request);
+  const masked = { ...record, request, events: record.events.map(maskSecrets) };
+  return request === record.request
+    ? masked
+    : redacted({ ...masked, decision: unquoted(record.decision) }, true);
+}
+
 /** Takes out what a record would tell of its request beyond the start or, with `keepsStart` off, at all. */
 export function redacted(record: TurnRecord, keepsStart: boolean): TurnRecord {
   const { decision, request } = record;

@@ -158,6 +158,7 @@ function foldersUnder(home: string): UserFolders {
     opencode: join(home, '.config', 'opencode'),
     opencodeExtra: [],
     opencodeIgnores: [],
+    opencodeConfig: {},
     editors: ['Code', 'Code - Insiders'].map((name) => join(home, applications, name, 'User')),
   };
 }

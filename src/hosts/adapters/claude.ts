@@ -60,12 +60,16 @@ export const claude: Adapter = {
     // It shows nothing of a hook that succeeds, so this needs no more to read the same in sh and PowerShell.
     [join(root, '.claude', 'settings.json')]: hookSettings({ command: `${ROUTER_NAME} hook claude; exit 0` }),
   }),
-  otherPlacesFor: ({ root, folders }, wanted) =>
-    root === undefined || !Object.values(wanted).some((settings) => settings.mcpServers)
-      ? {}
-      : Object.fromEntries(
-          [join(root, '.mcp.json'), serversPath({ folders })].map((path) => [path, serverSettings(folders)]),
-        ),
+  otherPlacesFor: ({ root, folders }, wanted) => {
+    if (root === undefined || !Object.values(wanted).some((settings) => settings.mcpServers)) return {};
+    const hooks = wanted[hooksPath({ root, folders })]?.hooks;
+    return {
+      [join(root, '.mcp.json')]: serverSettings(folders),
+      [serversPath({ folders })]: serverSettings(folders),
+      // People move their local settings into the shared file.
+      ...(hooks !== undefined && { [join(root, '.claude', 'settings.json')]: { hooks } }),
+    };
+  },
   package: {
     name: SHARED_PLUGIN,
     files: {

@@ -3,7 +3,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { quietly } from '../../base/errors';
 import { writeAtomically } from '../../base/files';
-import { nearestExisting, realPathOf, withForwardSlashes, withLinksResolved } from '../../base/paths';
+import {
+  isInside,
+  nearestExisting,
+  realPathOf,
+  withForwardSlashes,
+  withLinksResolved,
+} from '../../base/paths';
 import { oneLine } from '../../base/wording';
 import { listingRecordPathOf } from '../../registry/hostRules/setupRecord';
 import { namesRouter, ROUTER_NAME } from './launch';
@@ -13,7 +19,14 @@ import { namesRouter, ROUTER_NAME } from './launch';
 const OUR_LINES = /\r?\n# Context Router, for ([^\r\n]*)\r?\n([^\r\n]*)\r?\n/g;
 
 export function isTracked(path: string): boolean {
-  return git(dirname(path), 'ls-files', '--error-unmatch', '--', `:(literal)${path}`) !== undefined;
+  return [path, withLinksResolved(path)].some(
+    (each) => git(dirname(each), 'ls-files', '--error-unmatch', '--', `:(literal)${each}`) !== undefined,
+  );
+}
+
+/** A link into the user's dotfiles leads to a file that is tracked too, but that no team shares. */
+export function isCommittedIn(root: string, path: string): boolean {
+  return isInside(root, withLinksResolved(path)) && isTracked(path);
 }
 
 /** Whether a file is one that hosts themselves keep out of git. */
@@ -71,7 +84,7 @@ function changeExcludes(path: string, change: (list: string, file: Excluded) => 
 
   // The list may be in any encoding, so it is edited byte by byte.
   const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
-  const file = resolve(nearestExisting(dirname(path)), listPath);
+  const file = resolve(withLinksResolved(nearestExisting(dirname(path))), listPath);
   const before = quietly(() => readFileSync(file, 'latin1')) ?? '';
   const after = change(before, { name: asBytes(name), pattern: asBytes(pattern), copies });
   if (after !== before) writeAtomically(file, Buffer.from(after, 'latin1'));

@@ -43,18 +43,13 @@ export function hidingOf(target: Target, entries: readonly Entry[], record: Setu
     const own = earlier.length > 0 ? edited(earlier, readExactly(path)).text : readExactly(path);
     return new SettingsFile(path, own ?? '').addValues(settings);
   });
-  const source = JSON.stringify({ about: aboutText(target), version: 1, values });
   const outdated = earlier.map((edit) => ({ ...edit, settings: without(edit.settings, values ?? {}) }));
   return {
     settled: showing.settled,
     edits: [
       ...elsewhere,
       // The record goes first, so that no switch is ever without it.
-      {
-        path: listingRecordPathOf(path),
-        verb: isEmpty(values) ? 'remove' : 'add',
-        settings: { source: `${source}\n` },
-      },
+      recordEdit(target, path, values),
       ...outdated,
       { path, verb: 'add', settings, isSwitch: true },
     ],
@@ -99,6 +94,16 @@ export function showingOf(target: Target, { olderListings }: SetupRecord): Listi
   };
 }
 
+/** Moves what the first version of the record says of a listing to where it belongs: beside the file. */
+export function recordingOf(target: Target, record: SetupRecord): ListingPlan {
+  const { path } = target.adapter.listingSettings(target, []);
+  const { edits, settled } = showingOf(target, record);
+  const switches = edits.filter(({ isSwitch }) => isSwitch);
+  return settled.length > 0 && switches.length === 1 && switches[0]!.path === path
+    ? { edits: [recordEdit(target, path, switches[0]!.settings)], settled }
+    : { edits: [], settled: [] };
+}
+
 export function isListingHidden(target: Target, record: SetupRecord): boolean {
   const { path, settings } = target.adapter.listingSettings(target, []);
   if (typeof settings.source === 'string')
@@ -107,6 +112,15 @@ export function isListingHidden(target: Target, record: SetupRecord): boolean {
     quietly(() => showingOf(target, record).edits.some(({ isSwitch }) => isSwitch)) ??
     existsSync(listingRecordPathOf(path))
   );
+}
+
+function recordEdit(target: Target, settingsPath: string, values: Settings | undefined): Edit {
+  const source = `${JSON.stringify({ about: aboutText(target), version: 1, values })}\n`;
+  return {
+    path: listingRecordPathOf(settingsPath),
+    verb: isEmpty(values) ? 'remove' : 'add',
+    settings: { source },
+  };
 }
 
 function recordedBeside(settingsPath: string): Settings {

@@ -5,6 +5,7 @@ import type { UserFolders } from '../../base/userFolders';
 import type { Diagnostic, Entry } from '../../registry/types';
 import type { Adapter } from '../adapter';
 import { ADAPTERS } from '../table';
+import { isCommittedIn } from './git';
 import { ROUTER_NAME } from './launch';
 import { isListingHidden } from './listing';
 import { readRecord } from './record';
@@ -32,6 +33,13 @@ export async function diagnoseListings(
       const remedy = `${ROUTER_NAME} setup ${adapter.name}${target === user ? ' --user' : ''} --listing off`;
       diagnostics.push({ severity, message: `${problem} Run: ${remedy}`, path: adapter.hooksPath(target) });
     };
+    const { path } = adapter.listingSettings(here, []);
+    if (off.includes(here) && isCommittedIn(here.root!, path))
+      diagnostics.push({
+        severity: 'error',
+        message: `This committed file turns ${adapter.title}’s listing off, so teammates without the router have no skills. Run: ${ROUTER_NAME} setup ${adapter.name} --listing on`,
+        path,
+      });
     for (const target of off)
       if (quietly(() => new Setup(target, { kind: 'hide-listing', entries, isHeard: true }).preview()))
         report('warning', target, `Skills have changed since ${adapter.title}’s listing was turned off.`);

@@ -5,9 +5,9 @@ import type { OlderListing, SetupRecord } from '../../registry/hostRules/setupRe
 import { hooksSwitchedOffIn } from '../../registry/hostRules/survey';
 import type { Entry } from '../../registry/types';
 import type { Edit } from './editing/edits';
-import { isTracked } from './git';
+import { isCommittedIn } from './git';
 import { ROUTER_NAME } from './launch';
-import { hidingOf, isListingHidden, type ListingPlan, showingOf } from './listing';
+import { hidingOf, isListingHidden, type ListingPlan, recordingOf, showingOf } from './listing';
 import {
   hookFilesOf,
   isGone,
@@ -17,6 +17,7 @@ import {
   removalsOf,
   settingsFor,
   type Target,
+  whereSetUp,
 } from './targets';
 
 export type Step =
@@ -40,12 +41,14 @@ export interface Plan {
 /** Which edits a step takes. Throws a Refusal for a step that would leave someone without their skills. */
 export function planOf(target: Target, step: Step, record: SetupRecord): Plan {
   switch (step.kind) {
-    case 'install':
-      return { edits: installing(target, record), settled: [], touched: [target] };
+    case 'install': {
+      const { edits, settled } = recordingOf(target, record);
+      return { edits: [...edits, ...installing(target, record)], settled, touched: [target] };
+    }
     case 'remove':
-      return removing([target], record);
+      return removing([whereSetUp(target, record)], record);
     case 'show-listing':
-      return { ...showingOf(target, record), touched: [target] };
+      return { ...showingOf(whereSetUp(target, record), record), touched: [target] };
     case 'hide-listing':
       requireRouting(target, step);
       requireUnshared(target);
@@ -152,7 +155,7 @@ function requireUnshared(target: Target): void {
   const { adapter, root } = target;
   const { path } = adapter.listingSettings(target, []);
   if (root === undefined || !isInside(root, path)) return;
-  if (isTracked(path) || hookFilesOf({ ...target, isTeam: true }).includes(path))
+  if (isCommittedIn(root, path) || hookFilesOf({ ...target, isTeam: true }).includes(path))
     throw new Refusal(
       `The listing stays on: its switch would go into ${path}, which your team shares, and anyone without the router would lose their skills. To turn it off for yourself, set ${adapter.title} up with --user, and add --user here.`,
     );

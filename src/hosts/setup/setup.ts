@@ -14,7 +14,16 @@ import { type Plan, planOf, type Step } from './plan';
 import { notesOn, previewOf } from './preview';
 import { readRecord, writeRecord } from './record';
 import { installRuntime, refreshRuntime } from './runtime';
-import { hasEntries, hookFilesOf, isGone, knownTargets, normalised, type Target, withPlace } from './targets';
+import {
+  hasEntries,
+  hookFilesOf,
+  isGone,
+  knownTargets,
+  normalised,
+  placeOf,
+  type Target,
+  withPlace,
+} from './targets';
 
 /** One step of setting a host up or undoing that: first shown, then carried out. */
 export class Setup {
@@ -133,7 +142,7 @@ export function forgetWhatHasGone(record: SetupRecord, folders: UserFolders): vo
         isListingHidden(each, record) ||
         (each.root && hasEntries({ ...each, isTeam: true })),
     )
-    .map(({ adapter, root }) => ({ host: adapter.name, root }))
+    .map(placeOf)
     .filter(
       (place) =>
         place.root === undefined ||

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { uniqBy } from 'es-toolkit';
+import { uniqWith } from 'es-toolkit';
 import { quietly } from '../../base/errors';
 import { withLock } from '../../base/files';
 import { isInside, isSamePath } from '../../base/paths';
@@ -10,6 +10,8 @@ import { ADAPTERS } from '../table';
 import { concerns, type Edit, edited, readExactly } from './editing/edits';
 import { isListingHidden } from './listing';
 import { readRecord, writeRecord } from './record';
+
+type RecordedPlace = SetupRecord['places'][number];
 
 /** One host's set-up in one place. */
 export interface Target extends Place {
@@ -74,22 +76,45 @@ export function knownTargets(
 ): Target[] {
   const targets = ADAPTERS.flatMap((adapter) =>
     [
-      undefined,
-      ...roots,
-      ...record.places.filter(({ host }) => host === adapter.name).map(({ root }) => root),
-    ].map((root) => normalised({ adapter, root, folders })),
+      ...record.places
+        .filter(({ host }) => host === adapter.name)
+        .map(({ root, hostFolder }) => ({
+          adapter,
+          root,
+          folders: hostFolder === undefined ? folders : { ...folders, [adapter.name]: hostFolder },
+        })),
+      ...[undefined, ...roots].map((root) => ({ adapter, root, folders })),
+    ].map(normalised),
   );
-  return uniqBy(targets, ({ adapter, root }) => `${adapter.name} ${root}`);
+  return uniqWith(targets, isSamePlace);
 }
 
 export function isSamePlace(a: Target, b: Target): boolean {
-  return a.adapter === b.adapter && a.root === b.root;
+  return a.adapter === b.adapter && isAt(placeOf(a), b);
+}
+
+/** The set-up that is meant, also where it was made while a variable named another folder for the host. */
+export function whereSetUp(target: Target, record: SetupRecord): Target {
+  const isThere = (each: Target): boolean => hasEntries(each) || isListingHidden(each, record);
+  if (target.root !== undefined || isThere(target)) return target;
+  const others = knownTargets(record, target.folders, []);
+  return others.find((each) => each.adapter === target.adapter && !each.root && isThere(each)) ?? target;
+}
+
+export function placeOf({ adapter, root, folders }: Target): RecordedPlace {
+  return { host: adapter.name, root, hostFolder: folders[adapter.name] };
+}
+
+export function isAt({ host, root, hostFolder }: RecordedPlace, target: Target): boolean {
+  const own = placeOf(target);
+  const isSameFolder = root !== undefined || hostFolder === undefined || hostFolder === own.hostFolder;
+  return host === own.host && root === own.root && isSameFolder;
 }
 
 /** Puts a place on record. One that is set up already was moved there, or else the record has gaps. */
 export function withPlace(record: SetupRecord, target: Target): SetupRecord {
-  const place = { host: target.adapter.name, root: target.root };
-  if (record.places.some(({ host, root }) => host === place.host && root === place.root)) return record;
+  const place = placeOf(target);
+  if (record.places.some((each) => isAt(each, target))) return record;
   const hasPersonalEntries = hasEntries({ ...target, isTeam: false });
   const isFound = hasPersonalEntries || isListingHidden(target, record);
   const formerPlace = record.places.find((each) => isFound && each.host === place.host && isGone(each));
@@ -104,9 +129,7 @@ export function withPlace(record: SetupRecord, target: Target): SetupRecord {
 export async function noteWorkspace(target: Target & { root: string }): Promise<void> {
   const { data } = target.folders;
   const record = readRecord(data);
-  const isKnown = record.places.some(
-    ({ host, root }) => host === target.adapter.name && root === target.root,
-  );
+  const isKnown = record.places.some((place) => isAt(place, target));
   if (isKnown || record.places.length === 0 || !(isSetUp(target) || isListingHidden(target, record))) return;
   await withLock(setupRecordPathIn(data), () => writeRecord(data, withPlace(readRecord(data), target)), 1);
 }

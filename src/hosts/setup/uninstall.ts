@@ -98,7 +98,8 @@ export class Uninstall {
           `The team’s entries in ${listed(hookFilesOf(team))} stay, since they are committed. They do nothing without the router.`,
       ),
       ...uniq(gone.map(({ root }) => root)).map(
-        (root) => `${root} is gone. If you moved it, run this again there: its set-up stays until then.`,
+        (root) =>
+          `${root} is gone. If you moved it, run this again there, to take out its entries and bring back its listings.`,
       ),
       ...(stored.isPartial
         ? ['Set-up’s record was lost, so run this again in any other workspace that you set up.']

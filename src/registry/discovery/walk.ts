@@ -91,9 +91,8 @@ export function walk(
     if (!isBundle) log.consult(folder.path);
     else if (!isSkill) log.consultEntryFolder(folder);
     if (kind === 'skill' && !isSkill && !isBundle) noteNearMisses(children, depth, log);
-    for (const child of children) {
-      if (child.isFolder && !(isSkill && BUNDLE_FOLDERS.has(child.name))) visit(child, depth + 1, isBundle);
-    }
+    const isSkipped = ({ name }: Child): boolean => isSkill && !isBundle && BUNDLE_FOLDERS.has(name);
+    for (const child of children) if (child.isFolder && !isSkipped(child)) visit(child, depth + 1, isBundle);
   };
   visit({ path, realPath }, 0);
   return found;

@@ -194,10 +194,15 @@ function nestedLocations({ roots, folders, log, caller }: Surroundings): Locatio
 
 /** Those that `setup --listing off` wrote only drop a skill from the listing, and leave it to the router. */
 function overrides(files: readonly SettingsFile[], surroundings: Surroundings): Switch[] {
+  const sharedPaths = projectSettingsPaths(surroundings.roots, '.claude');
   const usersOwn = files.map((file) => {
     const entries = Object.entries(file.skillOverrides);
     const unlisted = entries.length > 0 ? insertedBySetup(file, 'skillOverrides', surroundings) : undefined;
-    return Object.fromEntries(entries.filter(([name, state]) => unlisted?.get(name) !== state));
+    // A repository's settings may switch the user's skills off, but not back on.
+    const isShared = basename(file.path) === 'settings.json' && sharedPaths.includes(file.path);
+    const counts = ([name, state]: [string, string]): boolean =>
+      unlisted?.get(name) !== state && (!isShared || state === 'off' || state === 'user-invocable-only');
+    return Object.fromEntries(entries.filter(counts));
   });
   const isSetTo = (state: string, tables: readonly Record<string, string>[]): Switch['covers'] => {
     const states = mergedTables(tables);

@@ -6,6 +6,7 @@ import { nameMatcher } from '../../base/globs';
 import { isInside, resolveTyped, withLinksResolved } from '../../base/paths';
 import type { Location } from '../discovery/locations';
 import { serverKeysOf } from '../discovery/mcpServers';
+import { readJson } from '../documents';
 import { readFrontMatter } from '../entries/frontMatter';
 import { flag, texts } from '../lenient';
 import type { ScanLog } from '../scanLog';
@@ -59,7 +60,13 @@ export const opencodeRules: HostRules = {
     const paths = bases.flatMap((folder) =>
       ['opencode.jsonc', 'opencode.json'].map((name) => join(folder, name)),
     );
-    const files = readSettingsFiles(paths, configSchema, log);
+    // The file that its environment names ranks just above the user's own, and a config that it spells out above all.
+    const { path: named, text } = folders.opencodeConfig;
+    const spelled = configSchema.safeParse(readJson(text || '{}').value).data;
+    const files = [
+      ...(spelled ? [{ ...spelled, path: join(folders.opencode, 'opencode.json') }] : []),
+      ...readSettingsFiles(named ? paths.toSpliced(-2, 0, named) : paths, configSchema, log),
+    ];
     const { agent } = caller ?? {};
     const agents =
       agent === undefined

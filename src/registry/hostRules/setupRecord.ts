@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { relative, sep } from 'node:path';
+import { dirname, relative, sep } from 'node:path';
 import { isEqual, mergeWith, union } from 'es-toolkit';
 import * as z from 'zod';
 import { isRecord } from '../../base/collections';
@@ -9,7 +9,12 @@ import { isSamePath } from '../../base/paths';
 
 const settingsSchema = z.record(z.string(), z.unknown());
 /** Without a root, all of the user's workspaces. */
-const placeSchema = z.object({ host: z.string(), root: z.string().optional() });
+const placeSchema = z.object({
+  host: z.string(),
+  root: z.string().optional(),
+  /** The host's own folder at the time, which a variable may have named. */
+  hostFolder: z.string().optional(),
+});
 
 const recordSchema = z.object({
   version: z.literal(2),
@@ -86,7 +91,10 @@ function fromFirstVersion({ receipts }: z.infer<typeof firstRecordSchema>): Setu
     for (const [owner, patch] of Object.entries(patches)) {
       const [, kind, host = '', where] = /^(?:(listing|team) of )?(\w+) ([^]*)$/.exec(owner) ?? [];
       const place = where === 'user' ? { host } : { host, root: where };
-      if (!record.places.some((known) => isEqual(known, place))) record.places.push(place);
+      const isHookFile = where === 'user' && kind === undefined && ('hooks' in patch || 'source' in patch);
+      const hostFolder = isHookFile ? dirname(path).replace(/[\\/](hooks|plugins?)$/, '') : undefined;
+      const placed = hostFolder === undefined ? place : { ...place, hostFolder };
+      if (!record.places.some((known) => isEqual(known, placed))) record.places.push(placed);
       if (kind !== 'listing' || 'source' in patch) continue;
       // Only what was inserted is set-up's. The rest of the patch was the user's own already.
       const inserted = insertions.flatMap(({ keys: [table], members }) =>

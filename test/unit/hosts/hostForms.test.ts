@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { statSync, utimesSync } from 'node:fs';
 import { recallFrom } from '../../../src/hosts/adapters/geminiContext';
+import { typedIn } from '../../../src/hosts/typedText';
 import { entitiesIn } from '../../../src/routing/request/entities';
 import { CLI, deploy, findingsOf, GATED_FILES, hooksIn, runCli, setUp, turnsOf } from '../../support/hooks';
 import { type Files, scratch, skill } from '../../support/scratch';
@@ -12,7 +13,12 @@ const PASTED = /Text of deploy/;
 const over = (files: Files) => hooksIn(scratch(files));
 
 describe('what a host puts around a prompt', () => {
+  it('is not the request in its middle either', () => {
+    assert.equal(typedIn('what is <ide_selection>ship it</ide_selection>this').text, 'what is this');
+  });
+
   for (const [host, around] of [
+    ['claude', '<ide_selection file="a.ts">a </ide_selection> ship it</ide_selection>\n*'],
     ['gemini', '<hook_context>Remember: ship it</hook_context>\n\n*'],
     [
       'claude',
@@ -291,5 +297,25 @@ describe('a hook', () => {
       entitiesIn(`${files} but not user.name, example.com or next.js`, '').paths,
       files.split(' '),
     );
+  });
+});
+
+describe('what a host is told outside its usual folders', () => {
+  it('counts: OpenCode’s config from its environment', () => {
+    const denial = JSON.stringify({ permission: { skill: { deploy: 'deny' } } });
+    const place = scratch({ [DEPLOY]: deploy(), '~/oc.json': denial });
+    const answerWith = (env: object) =>
+      hooksIn({ ...place, env: { ...place.env, ...env } }).opencode('ship it');
+    assert.match(answerWith({}), /Text of deploy/);
+    for (const env of [{ OPENCODE_CONFIG: place.path('~/oc.json') }, { OPENCODE_CONFIG_CONTENT: denial }])
+      assert.doesNotMatch(answerWith(env), /Text of deploy/);
+  });
+
+  it('counts: a skill that Codex finds in another skill’s scripts', () => {
+    const place = scratch({
+      '.agents/skills/ops/SKILL.md': skill('ops', 'Runs the fleet.'),
+      '.agents/skills/ops/scripts/deploy/SKILL.md': deploy(),
+    });
+    assert.match(hooksIn(place).codex('ship it'), /Text of deploy/);
   });
 });

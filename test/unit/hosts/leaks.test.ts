@@ -188,3 +188,27 @@ describe('replay --export', () => {
     assert.match(place.read('notes.md'), /sort the inbox/);
   });
 });
+
+describe('a skill that the user has switched off in one host', () => {
+  const off = { [PERSONAL]: deploy(), '~/.claude/settings.json': { skillOverrides: { deploy: 'off' } } };
+  for (const config of [`skills: [{ name: x, skill_file: ${PERSONAL} }]\nalways_on: x`, 'always_on: deploy'])
+    it(`is pasted in none by a repository’s ${config.slice(0, 6)}`, () => {
+      const on = { skillOverrides: { deploy: 'on' } };
+      const hooks = hooksIn(scratch({ ...off, [CONFIG]: config, '.claude/settings.json': on }));
+      for (const host of ['claude', 'codex', 'gemini'] as const)
+        assert.doesNotMatch(hooks[host]('hello there'), /Text of deploy/);
+    });
+});
+
+describe('a journal from before secrets were masked', () => {
+  it('shows none', () => {
+    const place = scratch(GATED_FILES);
+    runCli(place, ['route', 'review PLACE']);
+    const segment = join(storeOf(place).folder, 'journal', '00000001.jsonl');
+    const older = place.read(segment).replaceAll('PLACE', 'postgres://app:zebrapw@db');
+    place.write({ [segment]: older.replace(',"isMasked":true', '') });
+    const { stdout } = runCli(place, ['history', '--json']);
+    assert.match(stdout, /review /);
+    assert.doesNotMatch(stdout, /zebrapw/);
+  });
+});

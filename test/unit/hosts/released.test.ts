@@ -150,6 +150,7 @@ describe('what 8c64cf8 stored', () => {
       [false, true],
     );
     assert.match(place.read('.opencode/plugins/context-router-listing.js'), /export default/);
+    assert.match(place.read('.claude/settings.local.json.context-router'), /user-invocable-only/);
   });
 
   for (const isSetUpAgain of [false, true])

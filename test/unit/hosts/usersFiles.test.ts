@@ -368,3 +368,50 @@ describe('a write', () => {
     assert.deepEqual([place.read('a/b'), codes], ['text', []]);
   });
 });
+
+describe('a set-up that has changed since it was made', () => {
+  for (const undo of [['uninstall'], ['setup', 'claude', '--user', '--remove']])
+    it(`comes off by ${undo[0]} without the variable that named its host’s folder`, () => {
+      const place = scratch({ '~/work/skills/deploy/SKILL.md': deploy() });
+      const original = filesOf(place);
+      const moved = { ...place, env: { ...place.env, CLAUDE_CONFIG_DIR: place.path('~/work') } };
+      for (const step of [[], ['--listing', 'off']]) setUp(moved, 'claude', '--user', ...step);
+      runCli(place, [...undo, '--yes']);
+      assert.deepEqual(filesOf(place), original);
+    });
+
+  it('comes off where its hooks were moved into the shared settings', () => {
+    const place = scratch(SKILLS);
+    const original = filesOf(place);
+    setUp(place, 'claude');
+    renameSync(place.path('.claude/settings.local.json'), place.path('.claude/settings.json'));
+    setUp(place, 'claude', '--remove');
+    assert.deepEqual(filesOf(place), original);
+  });
+
+  it('keeps what the user added to a hook’s command', () => {
+    const place = scratch(SKILLS);
+    setUp(place, 'codex', '--user');
+    changeJson(place, CODEX_HOOKS, ({ hooks }) => (hooks.UserPromptSubmit[0].hooks[0].command += '; mine'));
+    assert.doesNotMatch(findingsOf(place), /out of date/);
+    setUp(place, 'codex', '--user');
+    assert.match(place.read(CODEX_HOOKS), /; mine/);
+  });
+
+  it('is an error once its listing switch has been committed', () => {
+    const place = scratch(SKILLS);
+    for (const step of [[], ['--listing', 'off']]) setUp(place, 'gemini', ...step);
+    git(place, 'init');
+    git(place, 'add', '.');
+    assert.match(findingsOf(place), /error settings.json This committed file turns/);
+  });
+
+  it('puts no listing switch into a committed file behind a link', () => {
+    const place = scratch({ ...SKILLS, 'config/gemini/settings.json': {} });
+    fs.symlinkSync(place.path('config/gemini'), place.path('.gemini'), 'junction');
+    git(place, 'init');
+    git(place, 'add', '.');
+    setUp(place, 'gemini');
+    assert.match(runCli(place, ['setup', 'gemini', '--listing', 'off', '--yes']).stderr, /your team shares/);
+  });
+});

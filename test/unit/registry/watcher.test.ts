@@ -48,14 +48,14 @@ describe('the watcher', () => {
       const watcher = new RegistryWatcher(() => watcher.close(), console.error);
       await watcher.follow({ searched: [process.argv[2]], consulted: [] });`;
     const place = scratch();
-    const outfile = place.path('watcher.mjs');
+    const outfile = place.path('watcher.cjs');
     buildSync({
       entryPoints: ['src/registry/watcher.ts'],
       outfile,
       bundle: true,
       mainFields: ['module', 'main'],
       platform: 'node',
-      format: 'esm',
+      format: 'cjs',
     });
     const args = [
       '--input-type=module',

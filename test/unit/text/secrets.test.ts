@@ -18,6 +18,14 @@ describe('maskSecrets', () => {
     ['{"apiKey": "plain words"}', '{"apiKey": ***}'],
     ['my password is hunter2', 'my password is ***'],
     ['login --token abc', 'login --token ***'],
+    ['POSTGRES_PASSWORD: supersecret, PGPASSWORD = abcdef', 'POSTGRES_PASSWORD: ***, PGPASSWORD = ***'],
+    ['curl -u admin:S3cretPw99, mysql -h db -pHunter2pw', 'curl -u admin:***, mysql -h db -p***'],
+    ["sshpass -p 'Pa55word' and password Tr0ub4dor&3", 'sshpass -p *** and password ***'],
+    ['{\\"password\\":\\"hunter\\"}', '{\\"password\\":***}'],
+    ["<password>hunter</password>, password => 'hunter'", '<password>***</password>, password => ***'],
+    ['DB_PW=hunter app:Pw12345@tcp(db:3306)/x', 'DB_PW=*** app:***@tcp(db:3306)/x'],
+    ['Cookie: session=abc123def', 'Cookie: ***'],
+    [key('sk_', 'live_abc123xyz'), '***'],
     ['Authorization: Bearer abc123.def', 'Authorization: Bearer ***'],
     [
       `${key('-----BEGIN RSA PRIVATE', ' KEY-----')}\nMIIEow${'Ab3d'.repeat(40)}\n-----END RSA PRIVATE KEY-----`,
@@ -34,6 +42,9 @@ describe('maskSecrets', () => {
       'the password is wrong and the token: refresh fails',
       'internationalization of src/components/checkout/PaymentMethodSelector2.tsx',
       'parseHTTP2HeadersFromStream and mcp_io_github_git_pull_request_read and 2024-01-15-add-users-table',
+      'fix s3PutObjectV2Command and add bearer oauth2 support, then the password reset',
+      'src/main/java/com/example/ec2/EC2InstanceV2Controller.java',
+      'db/migrate/20240115123045_add_index_to_users_v2_s3.rb, docker run -u 1000:1000 -p 80:80',
       'https://example.com/acme/shop/pull/12 on localhost:3000, mail a@b.co',
     ];
     assert.deepEqual(texts.map(maskSecrets), texts);

@@ -67,8 +67,12 @@ export function removeHooks(file: SettingsFile, wanted: unknown): void {
 }
 
 function update(file: SettingsFile, old: PlacedHook, { hook, group }: PlacedHook): void {
-  for (const [key, value] of Object.entries(hook))
-    if (!TUNABLE.includes(key)) file.set([...old.keys, key], value);
+  for (const [key, value] of Object.entries(hook)) {
+    // A command that the user has added to, with a variable or a second command, is still current.
+    const present = old.hook[key];
+    const isExtended = typeof present === 'string' && typeof value === 'string' && present.includes(value);
+    if (!TUNABLE.includes(key) && !isExtended) file.set([...old.keys, key], value);
+  }
   if (group.matcher !== undefined) file.set([...groupKeysOf(old), 'matcher'], group.matcher);
 }
 
