@@ -5,7 +5,7 @@ import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { cpSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { figure } from '../src/base/wording';
-import { HOST_RULES } from '../src/registry/hostRules/table';
+import { HOST_RULES } from '../src/hosts/rules';
 import { git } from '../test/support/hooks';
 import { REAL_HOSTS } from '../test/support/hosts';
 import { type RealHost, stringsIn } from '../test/support/hosts/host';

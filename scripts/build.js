@@ -56,7 +56,7 @@ const bundles = [
   },
   {
     ...forNode,
-    entryPoints: { embedder: 'src/semantic/worker.ts' },
+    entryPoints: { embedder: 'src/language/encoder/worker.ts' },
     format: 'esm',
     outExtension: { '.js': '.mjs' },
     // Bundled CommonJS libraries still call `require` for Node's own modules.

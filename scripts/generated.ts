@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import manifest from '../package.json';
-import { SLASH_COMMANDS } from '../src/engine/slashCommands';
-import { configFileSchema } from '../src/registry/config/schema';
-import { SKILL_TOOLS } from '../src/turn/skillTools';
-import { editFile } from '../src/turn/workspaceTools';
+import { SLASH_COMMANDS } from '../src/features/inspect/slashCommands';
+import { configFileSchema } from '../src/library/config/schema';
+import { SKILL_TOOLS } from '../src/delivery/skillTools';
+import { editFile } from '../src/chat/workspaceTools';
 
 /** The files that repeat what the source defines, by path, as they should be. */
 export function generatedFiles() {

@@ -2,9 +2,9 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { groupBy } from '../src/base/collections';
-import { printed } from '../src/hosts/setup/editing/settingsFile';
-import { PACKAGED_RUNTIME } from '../src/hosts/setup/portable';
-import { RUNTIME_FILES } from '../src/hosts/setup/runtime';
+import { printed } from '../src/features/setup/editing/settingsFile';
+import { PACKAGED_RUNTIME } from '../src/features/setup/portable';
+import { RUNTIME_FILES } from '../src/features/setup/runtime';
 import { ADAPTERS } from '../src/hosts/table';
 import { ROOT } from './programs.js';
 

@@ -2,8 +2,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { readText } from '../src/base/files';
-import { ACTIVITIES } from '../src/lexicon/activities';
-import { SCOPES } from '../src/lexicon/purpose';
+import { ACTIVITIES } from '../src/language/lexicon/activities';
+import { SCOPES } from '../src/language/lexicon/purpose';
 
 const activity = z.enum(ACTIVITIES);
 const requestSchema = z.object({ activity, language: z.string(), text: z.string() });

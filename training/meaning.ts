@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { userFolders } from '../src/base/userFolders';
 import { progressOf } from '../src/cli/terminal';
-import { ACTIVITIES } from '../src/lexicon/activities';
-import { softmax } from '../src/lexicon/classifier';
-import { loadEmbedder } from '../src/semantic/embedder';
-import { MODEL } from '../src/semantic/model';
-import { VectorCache } from '../src/semantic/vectorCache';
+import { ACTIVITIES } from '../src/language/lexicon/activities';
+import { softmax } from '../src/language/lexicon/classifier';
+import { loadEmbedder } from '../src/language/encoder/embedder';
+import { MODEL } from '../src/language/encoder/model';
+import { VectorCache } from '../src/language/encoder/vectorCache';
 import { seededRandom, shuffled } from './softmax';
 
 export interface EmbeddedExample {

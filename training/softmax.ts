@@ -1,4 +1,4 @@
-import { Classifier, type Cues, type FittedClassifier, softmax } from '../src/lexicon/classifier';
+import { Classifier, type Cues, type FittedClassifier, softmax } from '../src/language/lexicon/classifier';
 
 export interface Example {
   cues: Cues;

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { figure } from '../src/base/wording';
-import type { Section } from '../src/report/report';
+import type { Section } from '../src/base/report';
 import { useKept } from './host';
 
 export function Icon({ name }: { name: string }): JSX.Element {

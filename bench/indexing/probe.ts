@@ -1,6 +1,6 @@
 // Scans the current folder once, in a process of its own, and prints what that cost.
 import { userFolders } from '../../src/base/userFolders';
-import { Scanner } from '../../src/registry/scanner';
+import { Scanner } from '../../src/library/scanner';
 import { retainedBytes } from '../process/heap';
 
 export interface ScanCost {

@@ -1,5 +1,5 @@
-import { MODEL } from '../../src/semantic/model';
-import { VectorCache } from '../../src/semantic/vectorCache';
+import { MODEL } from '../../src/language/encoder/model';
+import { VectorCache } from '../../src/language/encoder/vectorCache';
 import type { Scratch } from '../../test/support/scratch';
 
 /**

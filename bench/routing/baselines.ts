@@ -1,8 +1,8 @@
 import { sumBy, uniq } from 'es-toolkit';
 import MiniSearch from 'minisearch';
 import { getOrCreate } from '../../src/base/collections';
-import type { Outcome } from '../../src/engine/evaluation';
-import { wordsOf } from '../../src/text/words';
+import type { Outcome } from '../../src/features/eval/evaluation';
+import { wordsOf } from '../../src/language/words';
 import type { Suite } from './suites';
 
 type Search = (query: string) => string[];

@@ -1,6 +1,6 @@
-import type { Gatherer } from '../../src/engine/gather';
-import { conversationsIn } from '../../src/engine/rehearsal';
-import type { Stack } from '../../src/registry/types';
+import type { Gatherer } from '../../src/workspace/gather';
+import { conversationsIn } from '../../src/features/eval/rehearsal';
+import type { Stack } from '../../src/library/types';
 import { Catalog } from '../../src/routing/catalog';
 import { Crew } from '../../src/routing/dispatch/crew';
 import { routeCorpus } from '../../src/routing/dispatch/routes';

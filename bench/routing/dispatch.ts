@@ -1,5 +1,5 @@
-import { percentOf } from '../../src/engine/evaluation';
-import type { Gatherer } from '../../src/engine/gather';
+import { percentOf } from '../../src/features/eval/evaluation';
+import type { Gatherer } from '../../src/workspace/gather';
 import type { Dispatch } from '../../src/routing/decision';
 import { routersOver } from './play';
 import type { Figures } from './quality';

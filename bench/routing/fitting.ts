@@ -1,4 +1,4 @@
-import type { Gatherer } from '../../src/engine/gather';
+import type { Gatherer } from '../../src/workspace/gather';
 import type { Weights } from '../../src/routing/ranking/odds';
 import { casesOf, COLUMNS, type Kind, type LabelledCase } from './cases';
 import { fitLogit } from './logit';

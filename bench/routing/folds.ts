@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { once } from 'es-toolkit';
-import type { LabelledPrompt } from '../../src/engine/evaluation';
+import type { LabelledPrompt } from '../../src/features/eval/evaluation';
 import type { Models } from '../../src/routing/ranking/odds';
-import { hash } from '../../src/text/words';
+import { hash } from '../../src/language/words';
 
 export const FOLDS = 5;
 export const FOLDS_FILE = join(import.meta.dirname, 'folds.json');

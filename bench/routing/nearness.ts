@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { userFolders } from '../../src/base/userFolders';
 import { progressOf } from '../../src/cli/terminal';
-import { Gatherer } from '../../src/engine/gather';
-import { isModelInstalled } from '../../src/semantic/install';
-import { Meaning } from '../../src/semantic/meaning';
+import { Gatherer } from '../../src/workspace/gather';
+import { isModelInstalled } from '../../src/language/encoder/install';
+import { Meaning } from '../../src/language/encoder/meaning';
 
 export const METHODS = { words: 'words alone', meaning: 'with the model' } as const;
 

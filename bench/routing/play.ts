@@ -1,9 +1,9 @@
 import { getOrCreate } from '../../src/base/collections';
-import type { LabelledPrompt } from '../../src/engine/evaluation';
-import type { Gatherer } from '../../src/engine/gather';
-import { Router } from '../../src/engine/router';
+import type { LabelledPrompt } from '../../src/features/eval/evaluation';
+import type { Gatherer } from '../../src/workspace/gather';
+import { Router } from '../../src/workspace/router';
 import { Catalog } from '../../src/routing/catalog';
-import type { SessionStore } from '../../src/session/store';
+import type { SessionStore } from '../../src/state/store';
 import { foldOf, heldOutModels } from './folds';
 import type { Suite } from './suites';
 

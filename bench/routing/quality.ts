@@ -1,6 +1,6 @@
-import { conversationScoresOf, type Outcome, percentOf, scoresOf } from '../../src/engine/evaluation';
-import type { Gatherer } from '../../src/engine/gather';
-import { rehearse } from '../../src/engine/rehearsal';
+import { conversationScoresOf, type Outcome, percentOf, scoresOf } from '../../src/features/eval/evaluation';
+import type { Gatherer } from '../../src/workspace/gather';
+import { rehearse } from '../../src/features/eval/rehearsal';
 import { BASELINES, searchAll } from './baselines';
 import { scoreDispatch } from './dispatch';
 import { routersOver } from './play';

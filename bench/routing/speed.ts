@@ -1,9 +1,9 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { type Gatherer, passagesOfEntries } from '../../src/engine/gather';
+import { type Gatherer, passagesOfEntries } from '../../src/workspace/gather';
 import { Catalog } from '../../src/routing/catalog';
 import { decide } from '../../src/routing/decide';
-import type { Meaning } from '../../src/semantic/meaning';
+import type { Meaning } from '../../src/language/encoder/meaning';
 import { BASELINES } from './baselines';
 import { gathererWith, METHODS } from './nearness';
 import { scanAlone } from './suites';

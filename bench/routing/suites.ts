@@ -5,13 +5,13 @@ import { stringify } from 'yaml';
 import { readText } from '../../src/base/files';
 import { userFolders } from '../../src/base/userFolders';
 import { readToolsFile } from '../../src/cli/toolsFile';
-import { type LabelledPrompt, parsePrompts } from '../../src/engine/evaluation';
-import { parseProjects } from '../../src/engine/rehearsal';
-import { parseEntry } from '../../src/registry/entries/parse';
-import { Scanner } from '../../src/registry/scanner';
-import type { Entry, Registry, Stack } from '../../src/registry/types';
+import { type LabelledPrompt, parsePrompts } from '../../src/features/eval/evaluation';
+import { parseProjects } from '../../src/features/eval/rehearsal';
+import { parseEntry } from '../../src/library/entries/parse';
+import { Scanner } from '../../src/library/scanner';
+import type { Entry, Registry, Stack } from '../../src/library/types';
 import type { LiveTool } from '../../src/routing/toolbox';
-import { buildIndex, type DocumentTerms } from '../../src/text/termIndex';
+import { buildIndex, type DocumentTerms } from '../../src/language/termIndex';
 
 export type Prompt = LabelledPrompt & { expect: string[]; plan?: boolean };
 

@@ -1,12 +1,12 @@
 // What examples gain on real conversations: lessons after each mistake, and examples that a model wrote.
 import { groupBy } from '../../src/base/collections';
-import { conversationScoresOf, type Outcome, outcomeOf, scoresOf } from '../../src/engine/evaluation';
-import type { Gatherer } from '../../src/engine/gather';
-import type { Lesson } from '../../src/engine/learning';
-import { conversationsIn } from '../../src/engine/rehearsal';
-import type { Entry } from '../../src/registry/types';
-import { NEW_CONVERSATION } from '../../src/session/conversation';
-import { exampleFrom } from '../../src/session/records';
+import { conversationScoresOf, type Outcome, outcomeOf, scoresOf } from '../../src/features/eval/evaluation';
+import type { Gatherer } from '../../src/workspace/gather';
+import type { Lesson } from '../../src/features/learning/learning';
+import { conversationsIn } from '../../src/features/eval/rehearsal';
+import type { Entry } from '../../src/library/types';
+import { NEW_CONVERSATION } from '../../src/state/conversation';
+import { exampleFrom } from '../../src/state/records';
 import { routersOver } from './play';
 import { type Figures, routeAll } from './quality';
 import type { Prompt, Suite } from './suites';

@@ -1,6 +1,6 @@
 import { groupBy } from '../../src/base/collections';
-import { withFoundations } from '../../src/lexicon/technologies';
-import type { Stack } from '../../src/registry/types';
+import { withFoundations } from '../../src/language/lexicon/technologies';
+import type { Stack } from '../../src/library/types';
 import { poolsOf, shuffled } from './pools';
 import type { Prompt, Suite } from './suites';
 

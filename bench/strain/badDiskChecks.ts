@@ -2,8 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { quietly } from '../../src/base/errors';
-import { createSkill } from '../../src/engine/scaffold';
-import { editConfigFile } from '../../src/registry/config/edit';
+import { createSkill } from '../../src/features/scaffold/scaffold';
+import { editConfigFile } from '../../src/library/config/edit';
 import { GATED_FILES } from '../../test/support/hooks';
 import { type Scratch, scratch } from '../../test/support/scratch';
 import { CLI, mustRun, runNode } from '../process/node';

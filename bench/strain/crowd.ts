@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseConfig } from '../../src/registry/config/parse';
-import { SessionStore } from '../../src/session/store';
+import { parseConfig } from '../../src/library/config/parse';
+import { SessionStore } from '../../src/state/store';
 import { scratch } from '../../test/support/scratch';
 import { bundled, type Run, runHook, runNode } from '../process/node';
 import { check, median } from '../process/results';

@@ -1,8 +1,8 @@
 // Writes pins, config edits and journal entries without a pause, and prints the name of each once it is complete.
 import { writeSync } from 'node:fs';
 import { userFolders } from '../../src/base/userFolders';
-import { editConfigFile } from '../../src/registry/config/edit';
-import { SessionStore } from '../../src/session/store';
+import { editConfigFile } from '../../src/library/config/edit';
+import { SessionStore } from '../../src/state/store';
 
 const writer = process.argv[2];
 const store = new SessionStore(userFolders().state, [process.cwd()]);

@@ -15,7 +15,7 @@ export function run(): void {
 }
 
 export const finishHook: Fallback['finishHook'] = async (...hook) =>
-  (await import('./commands/hook')).finishHook(...hook);
+  (await import('../hosts/answerHook')).finishHook(...hook);
 
 function fail(error: unknown): void {
   say(`context-router: ${messageOf(error)}`);

@@ -107,7 +107,7 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .command('hook <host>')
     .description(`answer a hook of ${listed(HOST_NAMES, 'or')}, whose event is on standard input`)
     .action(async () => {
-      const [{ runHook }, fallback] = await Promise.all([import('./hookClient'), import('./commands/hook')]);
+      const [{ runHook }, fallback] = await Promise.all([import('./hookClient'), import('../hosts/answerHook')]);
       await runHook(
         argv.slice(2).filter((arg) => arg !== 'hook'),
         __dirname,

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { Refusal, whyUnreadable } from '../base/errors';
 import { readText } from '../base/files';
 import { LIMITS } from '../base/limits';
-import { readJson } from '../registry/documents';
+import { readJson } from '../library/documents';
 import type { LiveTool } from '../routing/toolbox';
 
 const toolSchema = z.object({

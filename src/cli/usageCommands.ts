@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from 'commander';
-import type { Verdict } from '../session/records';
+import type { Verdict } from '../state/records';
 import type { ExamplesOptions } from './commands/examples';
 import type { FeedbackOptions } from './commands/feedback';
 import type { ReplayOptions } from './commands/replay';

@@ -1,18 +1,18 @@
 import { type UserFolders, userFolders } from '../base/userFolders';
-import type { Configs } from '../engine/configChanges';
-import { Gatherer } from '../engine/gather';
-import { Router } from '../engine/router';
+import type { Configs } from '../workspace/configChanges';
+import { Gatherer } from '../workspace/gather';
+import { Router } from '../workspace/router';
 import { HOST_NAMES } from '../hosts/table';
-import { Scanner } from '../registry/scanner';
-import type { Engines, Need } from '../resident/engine';
+import { Scanner } from '../library/scanner';
+import type { Engines, Need } from '../workspace/open';
 import { Catalog } from '../routing/catalog';
-import { isModelInstalled } from '../semantic/install';
-import { Meaning } from '../semantic/meaning';
-import { isTyped, turnsIn } from '../session/history';
-import { type Status, statusOf } from '../session/status';
-import { SessionStore } from '../session/store';
-import { countAllTokens } from '../text/tokens';
-import { levelsOf, workspaceRootOf } from './root';
+import { isModelInstalled } from '../language/encoder/install';
+import { Meaning } from '../language/encoder/meaning';
+import { isTyped, turnsIn } from '../state/history';
+import { type Status, statusOf } from '../state/status';
+import { SessionStore } from '../state/store';
+import { countAllTokens } from '../language/tokens';
+import { levelsOf, workspaceRootOf } from '../workspace/roots';
 import { progressOf } from './terminal';
 
 export interface CommonOptions {

@@ -1,9 +1,9 @@
 import type { UserFolders } from '../base/userFolders';
-import type { Entry } from '../registry/types';
-import type { TurnRecord } from '../session/records';
-import type { HookEvent } from './hooks/events';
-import type { Settings } from '../registry/hostRules/setupRecord';
-import type { TranscriptFormat } from './transcripts/format';
+import type { Entry } from '../library/types';
+import type { TurnRecord } from '../state/records';
+import type { HookEvent } from '../delivery/hooks/events';
+import type { Settings } from '../library/hostRules/setupRecord';
+import type { TranscriptFormat } from '../features/replay/format';
 
 /** By the path of a settings file. */
 export type SettingsByPath = Record<string, Settings>;

@@ -1,11 +1,11 @@
 import { Refusal } from '../base/errors';
 import { listed } from '../base/wording';
 import type { Adapter, Environment } from './adapter';
-import { claude } from './adapters/claude';
-import { codex } from './adapters/codex';
-import { copilot } from './adapters/copilot';
-import { gemini } from './adapters/gemini';
-import { opencode } from './adapters/opencode';
+import { claude } from './claude/adapter';
+import { codex } from './codex/adapter';
+import { copilot } from './copilot/adapter';
+import { gemini } from './gemini/adapter';
+import { opencode } from './opencode/adapter';
 
 /** The hosts that run the router through hooks. */
 export const ADAPTERS: readonly Adapter[] = [copilot, claude, codex, gemini, opencode];

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { version } from '../../package.json';
 import { quietly } from '../base/errors';
-import { isLater, MAIN } from '../hosts/setup/runtime';
+import { isLater, MAIN } from '../features/setup/runtime';
 import type { Origin } from './protocol';
 
 /** The code that the resident runs. Each host may have a copy of its own, and they must not take turns. */

@@ -7,9 +7,9 @@ import { quietly } from '../base/errors';
 import type { UserFolders } from '../base/userFolders';
 import { addressOf } from './address';
 import { Build } from './build';
-import { Door } from './door';
-import type { Engines } from './engine';
-import { EnginePool } from './pool';
+import { Door } from './socketOwner';
+import type { Engines } from '../workspace/open';
+import { EnginePool } from '../workspace/pool';
 import { type Job, type Origin, type Output, type Reply, requestSchema } from './protocol';
 
 const IDLE_MS = 30 * 60 * 1000;

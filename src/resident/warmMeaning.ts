@@ -1,9 +1,9 @@
 import type { UserFolders } from '../base/userFolders';
-import { passagesOfEntries } from '../engine/gather';
+import { passagesOfEntries } from '../workspace/gather';
 import type { Catalog } from '../routing/catalog';
-import { type Documents, Meaning } from '../semantic/meaning';
-import { endsBy, NotReady } from './engine';
-import type { Progress } from './liveCatalog';
+import { type Documents, Meaning } from '../language/encoder/meaning';
+import { endsBy, NotReady } from '../workspace/open';
+import type { Progress } from '../workspace/liveCatalog';
 
 /** As many passages as take about a second. A job waits for so few, as after an edit, and not for more. */
 const FEW_PASSAGES = 40;

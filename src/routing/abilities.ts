@@ -1,5 +1,5 @@
-import type { Entry } from '../registry/types';
-import { wordList } from '../text/wordLists';
+import type { Entry } from '../library/types';
+import { wordList } from '../language/wordLists';
 
 export const ABILITIES = ['read', 'search', 'edit', 'execute'] as const;
 export type Ability = (typeof ABILITIES)[number];

@@ -2,9 +2,9 @@ import { once } from 'es-toolkit';
 import { getOrCreate } from '../base/collections';
 import { Refusal } from '../base/errors';
 import { didYouMean, oneLine, quoted } from '../base/wording';
-import type { Config } from '../registry/config/schema';
-import { addressesOf } from '../registry/names';
-import type { Entry, Registry } from '../registry/types';
+import type { Config } from '../library/config/schema';
+import { addressesOf } from '../library/names';
+import type { Entry, Registry } from '../library/types';
 import type { Models } from './ranking/odds';
 import FITTED from './ranking/weights.json';
 

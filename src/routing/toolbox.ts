@@ -7,7 +7,7 @@ import {
   SERVER_PREFIX_LENGTH,
   serverOf,
   splitToolName,
-} from '../text/toolNames';
+} from '../language/toolNames';
 
 /** A tool that the host offers. */
 export interface LiveTool {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { callSkillTool } from '../hosts/skillCalls';
-import { SKILL_TOOLS } from '../turn/skillTools';
+import { callSkillTool } from '../delivery/skillCalls';
+import { SKILL_TOOLS } from '../delivery/skillTools';
 import type { Core } from './core';
 
 /** The skill tools, for any chat in the editor. */

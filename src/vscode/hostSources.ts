@@ -3,9 +3,9 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { isInside, resolveTyped } from '../base/paths';
 import type { UserFolders } from '../base/userFolders';
-import type { Location } from '../registry/discovery/locations';
-import type { ScanOptions } from '../registry/scanner';
-import type { EntryKind } from '../registry/types';
+import type { Location } from '../library/discovery/locations';
+import type { ScanOptions } from '../library/scanner';
+import type { EntryKind } from '../library/types';
 
 /** For each kind: the setting that adds folders, and the contribution point of other extensions. */
 const SOURCES: [kind: EntryKind, setting: string, contribution: string][] = [

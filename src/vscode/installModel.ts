@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
-import { passagesOfEntries } from '../engine/gather';
-import { installModel, MODEL_BYTES } from '../semantic/install';
-import { MODEL } from '../semantic/model';
+import { passagesOfEntries } from '../workspace/gather';
+import { installModel, MODEL_BYTES } from '../language/encoder/install';
+import { MODEL } from '../language/encoder/model';
 import type { Core } from './core';
 
 type Parts = Pick<Core, 'folders' | 'meaning' | 'registry'>;

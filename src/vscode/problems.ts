@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { groupBy } from '../base/collections';
-import { diagnose } from '../engine/doctor';
-import type { Diagnostic } from '../registry/types';
-import { readFaults } from '../session/faults';
+import { diagnose } from '../features/doctor/doctor';
+import type { Diagnostic } from '../library/types';
+import { readFaults } from '../state/faults';
 import type { Core } from './core';
 
 const SEVERITIES: Record<Diagnostic['severity'], vscode.DiagnosticSeverity> = {

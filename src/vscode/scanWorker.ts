@@ -4,14 +4,14 @@ import { parentPort } from 'node:worker_threads';
 import { crc32 } from 'node:zlib';
 import { messageOf } from '../base/errors';
 import { digestOf } from '../base/paths';
-import { adviceOn } from '../engine/advice';
-import { type ScanOptions, Scanner } from '../registry/scanner';
-import type { Diagnostic, Registry } from '../registry/types';
-import { RegistryWatcher } from '../registry/watcher';
+import { adviceOn } from '../features/doctor/advice';
+import { type ScanOptions, Scanner } from '../library/scanner';
+import type { Diagnostic, Registry } from '../library/types';
+import { RegistryWatcher } from '../library/watcher';
 import { Catalog } from '../routing/catalog';
 import type { Conflict } from '../routing/loading/conflicts/between';
 import { conflictMap } from '../routing/loading/conflicts/map';
-import { countAllTokens } from '../text/tokens';
+import { countAllTokens } from '../language/tokens';
 
 // Whatever grows with the number of entries runs in this thread, so that the extension host is never held up.
 

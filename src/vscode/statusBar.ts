@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
-import { toMarkdown } from '../report/render';
-import { glanceOf } from '../report/glance';
+import { toMarkdown } from '../base/render';
+import { glanceOf } from '../features/inspect/glance';
 import { COMMANDS } from './commandIds';
 import type { Core } from './core';
 import { plainText } from './plainText';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { wordsOf } from '../../src/text/words';
+import { wordsOf } from '../../src/language/words';
 import { eventually, skillsIn, useEditor } from '../support/editor';
 import { needsModel } from '../support/embeddingModel';
 import { useModelHub } from '../support/modelHub';

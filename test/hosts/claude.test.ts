@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { readFaults } from '../../src/session/faults';
+import { readFaults } from '../../src/state/faults';
 import { GATED_FILES, runCli, storeOf, turnsOf } from '../support/hooks';
 import { type Files, scratch, skill } from '../support/scratch';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { launchersIn } from '../../src/hosts/setup/launch';
+import { launchersIn } from '../../src/features/setup/launch';
 import { type ChatRequest, textOf } from '../support/hosts/chatCompletions';
 import { copilot } from '../support/hosts/copilot';
 import { GATED_FILES, git, runCli, turnsOf } from '../support/hooks';

@@ -1,7 +1,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import assert from 'node:assert/strict';
-import { SKILL_TOOLS } from '../../src/turn/skillTools';
+import { SKILL_TOOLS } from '../../src/delivery/skillTools';
 import { CLI, GATED_FILES, turnsOf } from '../support/hooks';
 import { scratch, skill } from '../support/scratch';
 

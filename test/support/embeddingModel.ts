@@ -1,5 +1,5 @@
 import { userFolders } from '../../src/base/userFolders';
-import { isModelInstalled } from '../../src/semantic/install';
+import { isModelInstalled } from '../../src/language/encoder/install';
 
 export const MODEL_FOLDER = userFolders().model;
 

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
-import type { Diagnostic } from '../../src/registry/types';
-import { SessionStore } from '../../src/session/store';
+import type { Diagnostic } from '../../src/library/types';
+import { SessionStore } from '../../src/state/store';
 import { type Scratch, skill } from './scratch';
 
 export const CLI = join(import.meta.dirname, '../../dist/cli.js');

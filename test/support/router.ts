@@ -1,12 +1,12 @@
-import { Gatherer, type Query } from '../../src/engine/gather';
-import { Router } from '../../src/engine/router';
-import { SLASH_COMMANDS } from '../../src/engine/slashCommands';
-import { toPlainText } from '../../src/report/render';
+import { Gatherer, type Query } from '../../src/workspace/gather';
+import { Router } from '../../src/workspace/router';
+import { SLASH_COMMANDS } from '../../src/features/inspect/slashCommands';
+import { toPlainText } from '../../src/base/render';
 import { Catalog } from '../../src/routing/catalog';
 import type { Decision } from '../../src/routing/decision';
-import { statusOf } from '../../src/session/status';
-import { SessionStore } from '../../src/session/store';
-import { countAllTokens } from '../../src/text/tokens';
+import { statusOf } from '../../src/state/status';
+import { SessionStore } from '../../src/state/store';
+import { countAllTokens } from '../../src/language/tokens';
 import { type Files, scratch, skill } from './scratch';
 
 type Options = Omit<Query, 'request'> & { files?: string[]; conversation?: string };

@@ -15,7 +15,7 @@ import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
 import { resolveTyped } from '../../src/base/paths';
 import { type UserFolders, userFolders } from '../../src/base/userFolders';
-import { Scanner, type ScanOptions } from '../../src/registry/scanner';
+import { Scanner, type ScanOptions } from '../../src/library/scanner';
 import { addressOf } from '../../src/resident/address';
 
 const CLI = join(import.meta.dirname, '../../dist/cli.js');

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { counted } from '../../src/base/wording';
-import { dotted } from '../../src/report/report';
+import { dotted } from '../../src/base/report';
 import type { EntryView, ProblemView } from '../../src/vscode/sidebar/protocol';
 import { run, send } from '../host';
 import { Action, Row } from '../parts';

@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { compareText, groupBy } from '../../src/base/collections';
 import { counted, figure } from '../../src/base/wording';
-import { ENTRY_STATES } from '../../src/report/entryStates';
+import { ENTRY_STATES } from '../../src/features/inspect/entryStates';
 import type { Message } from '../../src/vscode/sidebar/protocol';
 import { Filter, TextField } from '../controls';
 import { useKept } from '../host';

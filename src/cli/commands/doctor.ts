@@ -1,12 +1,12 @@
 import { relative } from 'node:path';
 import { isInside } from '../../base/paths';
 import { counted, listed, oneLine } from '../../base/wording';
-import { diagnose, diagnoseDamage } from '../../engine/doctor';
-import { diagnoseSetup, hookStatuses } from '../../hosts/setup/health';
-import { diagnoseListings } from '../../hosts/setup/listingHealth';
-import type { Diagnostic } from '../../registry/types';
-import { readFaults } from '../../session/faults';
-import { turnsIn } from '../../session/history';
+import { diagnose, diagnoseDamage } from '../../features/doctor/doctor';
+import { diagnoseSetup, hookStatuses } from '../../features/setup/health';
+import { diagnoseListings } from '../../features/setup/listingHealth';
+import type { Diagnostic } from '../../library/types';
+import { readFaults } from '../../state/faults';
+import { turnsIn } from '../../state/history';
 import { printJson, say } from '../terminal';
 import { type CommonOptions, runtimeFolder, withWorkspace } from '../workspace';
 import { catalogIn } from './setup';

@@ -16,10 +16,10 @@ import {
   parsePrompts,
   percentOf,
   scoresOf,
-} from '../../engine/evaluation';
-import { parseProjects, rehearse } from '../../engine/rehearsal';
-import type { Router } from '../../engine/router';
-import type { Stack } from '../../registry/types';
+} from '../../features/eval/evaluation';
+import { parseProjects, rehearse } from '../../features/eval/rehearsal';
+import type { Router } from '../../workspace/router';
+import type { Stack } from '../../library/types';
 import { Catalog } from '../../routing/catalog';
 import { printJson, say } from '../terminal';
 import { readToolsFile } from '../toolsFile';

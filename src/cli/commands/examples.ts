@@ -9,7 +9,7 @@ import {
   summaryOfWritten,
   writeExamples,
   type Written,
-} from '../../engine/examples';
+} from '../../features/learning/examples';
 import { HOOKS_SWITCH } from '../hookClient';
 import { isConfirmed, printJson, progressOf, say } from '../terminal';
 import { type CommonOptions, type Workspace, withWorkspace } from '../workspace';

@@ -1,11 +1,11 @@
 import { Refusal } from '../../base/errors';
 import { oneLine, quoted } from '../../base/wording';
-import { type Correction, judge, undoFeedback } from '../../engine/feedback';
-import { phrasingOf, unsureSkillsOf } from '../../engine/learning';
-import { shellWord } from '../../report/stats';
-import type { PastTurn } from '../../session/history';
-import type { Verdict } from '../../session/records';
-import type { Status } from '../../session/status';
+import { type Correction, judge, undoFeedback } from '../../features/learning/feedback';
+import { phrasingOf, unsureSkillsOf } from '../../features/learning/learning';
+import { shellWord } from '../../features/inspect/stats';
+import type { PastTurn } from '../../state/history';
+import type { Verdict } from '../../state/records';
+import type { Status } from '../../state/status';
 import { printJson, say } from '../terminal';
 import { type CommonOptions, configsOf, withStatus } from '../workspace';
 

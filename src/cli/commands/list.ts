@@ -1,7 +1,7 @@
 import { clipped, counted, oneLine } from '../../base/wording';
-import { sourceOf } from '../../registry/names';
-import { toPlainText } from '../../report/render';
-import { dotted, holdsWords } from '../../report/report';
+import { sourceOf } from '../../library/names';
+import { toPlainText } from '../../base/render';
+import { dotted, holdsWords } from '../../base/report';
 import { printJson, say } from '../terminal';
 import { type CommonOptions, withWorkspace } from '../workspace';
 

@@ -5,10 +5,10 @@ import { name, version } from '../../../package.json';
 import { ADAPTERS, projectFolderOf } from '../../hosts/table';
 import { askOrStart, originOf } from '../../resident/client';
 import type { ToolJob } from '../../resident/protocol';
-import { SKILL_TOOLS } from '../../turn/skillTools';
-import { SKILL_TOOL_NAMES } from '../../turn/toolNames';
-import { projectAround, workspaceRootOf } from '../root';
-import { performTool } from '../toolJob';
+import { SKILL_TOOLS } from '../../delivery/skillTools';
+import { SKILL_TOOL_NAMES } from '../../delivery/toolNames';
+import { projectAround, workspaceRootOf } from '../../workspace/roots';
+import { performTool } from '../../hosts/answerToolCall';
 import { type CommonOptions, OWN_ENGINES, runtimeFolder } from '../workspace';
 
 /** Hosts give a tool about a minute. */

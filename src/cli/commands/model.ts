@@ -1,6 +1,6 @@
 import { Refusal } from '../../base/errors';
-import { passagesOfEntries } from '../../engine/gather';
-import { installModel } from '../../semantic/install';
+import { passagesOfEntries } from '../../workspace/gather';
+import { installModel } from '../../language/encoder/install';
 import { progressOf, say } from '../terminal';
 import { type CommonOptions, withWorkspace } from '../workspace';
 

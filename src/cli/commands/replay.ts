@@ -7,20 +7,20 @@ import { OWNER_ONLY, writeAtomically } from '../../base/files';
 import { realPathOf } from '../../base/paths';
 import { type UserFolders, userFolders } from '../../base/userFolders';
 import { counted, listed, oneLine, quoted } from '../../base/wording';
-import { type Lesson, teach } from '../../engine/learning';
+import { type Lesson, teach } from '../../features/learning/learning';
 import {
   HOSTS_WITH_TRANSCRIPTS,
   openTranscript,
   type Transcript,
   transcriptPathsIn,
   withFirstAncestors,
-} from '../../hosts/transcripts/read';
-import { Replay, type Sample } from '../../hosts/transcripts/replay';
-import { toPlainText } from '../../report/render';
-import { replayReport } from '../../report/replay';
-import { exampleFrom } from '../../session/records';
-import { maskSecrets } from '../../text/secrets';
-import { projectAround, workspaceRootOf } from '../root';
+} from '../../features/replay/read';
+import { Replay, type Sample } from '../../features/replay/replay';
+import { toPlainText } from '../../base/render';
+import { replayReport } from '../../features/replay/report';
+import { exampleFrom } from '../../state/records';
+import { maskSecrets } from '../../language/secrets';
+import { projectAround, workspaceRootOf } from '../../workspace/roots';
 import { isConfirmed, jsonLineOf, printJson, progressOf, say } from '../terminal';
 import { type CommonOptions, configsOf, withWorkspace } from '../workspace';
 

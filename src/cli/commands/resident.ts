@@ -2,9 +2,9 @@ import { setFlagsFromString } from 'node:v8';
 import { userFolders } from '../../base/userFolders';
 import { type ResidentOptions, serve } from '../../resident/server';
 import { runtimeFolder } from '../workspace';
-import { performHook } from './hook';
+import { performHook } from '../../hosts/answerHook';
 import { performRoute } from './route';
-import { performTool } from '../toolJob';
+import { performTool } from '../../hosts/answerToolCall';
 
 /** Each job is the same code that a command runs for itself where there is no resident. */
 const perform: ResidentOptions['perform'] = (job, origin, engines, isAbandoned) => {

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { withForwardSlashes } from '../../base/paths';
-import { explanation, fullLog } from '../../report/log';
-import { toPlainText } from '../../report/render';
+import { explanation, fullLog } from '../../workspace/reports/log';
+import { toPlainText } from '../../base/render';
 import { addressOf } from '../../resident/address';
 import { ask, isResidentWanted, originOf } from '../../resident/client';
-import type { Engines } from '../../resident/engine';
+import type { Engines } from '../../workspace/open';
 import type { Origin, Output, RouteJob } from '../../resident/protocol';
-import { levelsOf, workspaceRootOf } from '../root';
+import { levelsOf, workspaceRootOf } from '../../workspace/roots';
 import { jsonLineOf, say } from '../terminal';
 import { readToolsFile } from '../toolsFile';
 import { type CommonOptions, OWN_ENGINES, runtimeFolder } from '../workspace';

@@ -1,11 +1,11 @@
-import { SLASH_COMMANDS } from '../../engine/slashCommands';
+import { SLASH_COMMANDS } from '../../features/inspect/slashCommands';
 import { ADAPTERS } from '../../hosts/table';
-import { toPlainText } from '../../report/render';
-import { holdsWords, type Report, sentence } from '../../report/report';
-import { statsReport, usageOf } from '../../report/stats';
-import { historyReport } from '../../report/usage';
+import { toPlainText } from '../../base/render';
+import { holdsWords, type Report, sentence } from '../../base/report';
+import { statsReport, usageOf } from '../../features/inspect/stats';
+import { historyReport } from '../../features/inspect/usage';
 import { Toolbox } from '../../routing/toolbox';
-import { metricsOf } from '../../session/metrics';
+import { metricsOf } from '../../state/metrics';
 import { printJson } from '../terminal';
 import { type CommonOptions, withStatus } from '../workspace';
 

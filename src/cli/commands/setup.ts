@@ -1,14 +1,14 @@
 import { isSamePath, realPathOf } from '../../base/paths';
 import { userFolders } from '../../base/userFolders';
 import type { Adapter } from '../../hosts/adapter';
-import { gatingCaveatOf } from '../../hosts/setup/health';
-import type { Step } from '../../hosts/setup/plan';
-import { Setup } from '../../hosts/setup/setup';
-import { mergeLayers, readLayers } from '../../registry/config/layers';
-import { ScanLog } from '../../registry/scanLog';
+import { gatingCaveatOf } from '../../features/setup/health';
+import type { Step } from '../../features/setup/plan';
+import { Setup } from '../../features/setup/setup';
+import { mergeLayers, readLayers } from '../../library/config/layers';
+import { ScanLog } from '../../library/scanLog';
 import type { Catalog } from '../../routing/catalog';
-import { turnsIn } from '../../session/history';
-import { levelsOf, workspaceRootOf } from '../root';
+import { turnsIn } from '../../state/history';
+import { levelsOf, workspaceRootOf } from '../../workspace/roots';
 import { mayGoAhead, say } from '../terminal';
 import { type CommonOptions, runtimeFolder, withWorkspace } from '../workspace';
 

@@ -1,8 +1,8 @@
 import { Refusal } from '../../base/errors';
 import { userFolders } from '../../base/userFolders';
 import { counted, figure, utcTime } from '../../base/wording';
-import { toPlainText } from '../../report/render';
-import { dotted } from '../../report/report';
+import { toPlainText } from '../../base/render';
+import { dotted } from '../../base/report';
 import { addressOf } from '../../resident/address';
 import { ask, isResidentWanted } from '../../resident/client';
 import { type ResidentStatus, statusSchema } from '../../resident/protocol';

@@ -1,8 +1,8 @@
 import { realPathOf } from '../../base/paths';
 import { userFolders } from '../../base/userFolders';
-import { Uninstall } from '../../hosts/setup/uninstall';
+import { Uninstall } from '../../features/setup/uninstall';
 import { stopResident } from '../../resident/stop';
-import { levelsOf, workspaceRootOf } from '../root';
+import { levelsOf, workspaceRootOf } from '../../workspace/roots';
 import { mayGoAhead, say } from '../terminal';
 import type { CommonOptions } from '../workspace';
 

@@ -1,9 +1,9 @@
-import { technologiesIn, withFoundations } from '../../lexicon/technologies';
-import { type Topic, TOPICS } from '../../lexicon/topics';
-import { bareName } from '../../registry/names';
-import type { Entry } from '../../registry/types';
-import { PhraseSet } from '../../text/phrases';
-import { phraseOf } from '../../text/words';
+import { technologiesIn, withFoundations } from '../../language/lexicon/technologies';
+import { type Topic, TOPICS } from '../../language/lexicon/topics';
+import { bareName } from '../../library/names';
+import type { Entry } from '../../library/types';
+import { PhraseSet } from '../../language/phrases';
+import { phraseOf } from '../../language/words';
 import { abilitiesOf } from '../abilities';
 import type { Catalog } from '../catalog';
 import { declarationsIn } from '../ranking/declared';

@@ -1,6 +1,6 @@
 import { quoted } from '../../base/wording';
-import { chanceOf, TALK } from '../../lexicon/activities';
-import { PhraseSet } from '../../text/phrases';
+import { chanceOf, TALK } from '../../language/lexicon/activities';
+import { PhraseSet } from '../../language/phrases';
 import type { Catalog } from '../catalog';
 import type { Reading } from '../request/reading';
 import { DISPATCH, REQUEST } from '../tuning';

@@ -1,5 +1,5 @@
 import { counted, listed, quoted } from '../../base/wording';
-import type { Entry } from '../../registry/types';
+import type { Entry } from '../../library/types';
 import type { Catalog } from '../catalog';
 import type { Dispatch } from '../decision';
 import { DISPATCH } from '../tuning';

@@ -1,7 +1,7 @@
 import { compareText } from '../../base/collections';
-import { type Topic, TOPICS } from '../../lexicon/topics';
-import type { Config } from '../../registry/config/schema';
-import type { Entry } from '../../registry/types';
+import { type Topic, TOPICS } from '../../language/lexicon/topics';
+import type { Config } from '../../library/config/schema';
+import type { Entry } from '../../library/types';
 import type { Catalog } from '../catalog';
 import type { RouteMatch } from '../decision';
 import { chanceAlone, percent } from '../ranking/odds';

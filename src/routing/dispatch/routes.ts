@@ -1,7 +1,7 @@
-import type { Activity } from '../../lexicon/activities';
-import { type Topic, TOPICS } from '../../lexicon/topics';
-import type { Complexity, RouteRule } from '../../registry/config/schema';
-import { buildIndex, termsOf } from '../../text/termIndex';
+import type { Activity } from '../../language/lexicon/activities';
+import { type Topic, TOPICS } from '../../language/lexicon/topics';
+import type { Complexity, RouteRule } from '../../library/config/schema';
+import { buildIndex, termsOf } from '../../language/termIndex';
 import type { Catalog } from '../catalog';
 import { Corpus, type Rankable } from '../ranking/corpus';
 

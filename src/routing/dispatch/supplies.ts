@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
-import { type Topic, TOPICS } from '../../lexicon/topics';
-import type { Entry } from '../../registry/types';
+import { type Topic, TOPICS } from '../../language/lexicon/topics';
+import type { Entry } from '../../library/types';
 import type { Catalog } from '../catalog';
 import type { Toolbox } from '../toolbox';
 import { DISPATCH } from '../tuning';

@@ -2,7 +2,7 @@ import { compareText } from '../../base/collections';
 import { Refusal } from '../../base/errors';
 import { LIMITS } from '../../base/limits';
 import { didYouMean, figure, oneLine, quoted } from '../../base/wording';
-import type { Entry } from '../../registry/types';
+import type { Entry } from '../../library/types';
 import type { Catalog } from '../catalog';
 import { claimOf, toLoaded } from './claims';
 import { conflictBetween } from './conflicts/between';

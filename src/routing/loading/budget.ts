@@ -1,5 +1,5 @@
 import { sumBy } from 'es-toolkit';
-import type { Config } from '../../registry/config/schema';
+import type { Config } from '../../library/config/schema';
 import { type Claim, tokensOf } from './claims';
 import type { Budget } from '../decision';
 import type { HostLimits } from '../input';

@@ -1,5 +1,5 @@
 import { uniqBy } from 'es-toolkit';
-import type { Entry } from '../../registry/types';
+import type { Entry } from '../../library/types';
 import type { Catalog } from '../catalog';
 import type { Candidate, LoadedSkill } from '../decision';
 import type { RememberedSkill, Memory } from '../input';

@@ -1,6 +1,6 @@
 import { sumBy } from 'es-toolkit';
 import { figure } from '../../base/wording';
-import type { Entry, ProjectDoc } from '../../registry/types';
+import type { Entry, ProjectDoc } from '../../library/types';
 import { type Allowance, fitClaims, whatFits } from './budget';
 import { type Claim, tokensOf } from './claims';
 import type { Budget } from '../decision';

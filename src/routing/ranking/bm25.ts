@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../base/collections';
-import { countIn, FIELDS, postingsOf, type TermIndex } from '../../text/termIndex';
-import type { Word } from '../../text/words';
+import { countIn, FIELDS, postingsOf, type TermIndex } from '../../language/termIndex';
+import type { Word } from '../../language/words';
 import { BM25 } from '../tuning';
 import type { Query } from '../request/query';
 import type { Columns } from './columns';

@@ -1,9 +1,9 @@
 import { uniq } from 'es-toolkit';
 import { getOrCreate, groupBy } from '../../base/collections';
 import { quoted } from '../../base/wording';
-import type { Intent } from '../../lexicon/intents';
-import { TOPIC_NAMES, TOPICS } from '../../lexicon/topics';
-import { type PhraseHit, PhraseSet } from '../../text/phrases';
+import type { Intent } from '../../language/lexicon/intents';
+import { TOPIC_NAMES, TOPICS } from '../../language/lexicon/topics';
+import { type PhraseHit, PhraseSet } from '../../language/phrases';
 import type { Evidence } from '../decision';
 import { splitNegations } from '../request/negations';
 import type { Task, Reading } from '../request/reading';

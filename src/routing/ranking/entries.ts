@@ -1,8 +1,8 @@
 import { sumBy, uniq } from 'es-toolkit';
 import { compareText } from '../../base/collections';
-import { ACTIVITIES, type Activity, FORMLESS } from '../../lexicon/activities';
-import { addressesOf, bareName } from '../../registry/names';
-import type { Entry } from '../../registry/types';
+import { ACTIVITIES, type Activity, FORMLESS } from '../../language/lexicon/activities';
+import { addressesOf, bareName } from '../../library/names';
+import type { Entry } from '../../library/types';
 import type { Catalog } from '../catalog';
 import type { Candidate } from '../decision';
 import type { Reading } from '../request/reading';

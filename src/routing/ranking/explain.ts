@@ -1,6 +1,6 @@
 import { sumBy, uniq } from 'es-toolkit';
 import { quoted } from '../../base/wording';
-import { ACTIVITIES, type Activity, FORMLESS } from '../../lexicon/activities';
+import { ACTIVITIES, type Activity, FORMLESS } from '../../language/lexicon/activities';
 import type { Evidence } from '../decision';
 import type { Task } from '../request/reading';
 import { wordsMatching } from './bm25';

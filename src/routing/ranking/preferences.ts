@@ -1,8 +1,8 @@
 import { getOrCreate } from '../../base/collections';
 import { nameMatcher, pathMatcher } from '../../base/globs';
 import { quoted } from '../../base/wording';
-import { addressesOf } from '../../registry/names';
-import type { Entry } from '../../registry/types';
+import { addressesOf } from '../../library/names';
+import type { Entry } from '../../library/types';
 import type { Catalog } from '../catalog';
 import type { Evidence } from '../decision';
 import { BONUS } from '../tuning';

@@ -1,8 +1,8 @@
 import { getOrCreate } from '../../base/collections';
-import { type Activities, type Activity, chanceOf, FORMLESS, ROUTINE, TALK } from '../../lexicon/activities';
-import { withFoundations } from '../../lexicon/technologies';
-import { type Topic, TOPICS } from '../../lexicon/topics';
-import type { Stack } from '../../registry/types';
+import { type Activities, type Activity, chanceOf, FORMLESS, ROUTINE, TALK } from '../../language/lexicon/activities';
+import { withFoundations } from '../../language/lexicon/technologies';
+import { type Topic, TOPICS } from '../../language/lexicon/topics';
+import type { Stack } from '../../library/types';
 import type { Task, Reading } from '../request/reading';
 import { TOPIC_WORTH } from '../tuning';
 import type { Corpus } from './corpus';

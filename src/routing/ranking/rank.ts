@@ -1,6 +1,6 @@
 import { sumBy, uniq } from 'es-toolkit';
 import { quoted } from '../../base/wording';
-import type { Stack } from '../../registry/types';
+import type { Stack } from '../../library/types';
 import type { Evidence } from '../decision';
 import type { Task, Reading } from '../request/reading';
 import { BONUS, EXAMPLES, POINTS, REQUEST, SELECTION } from '../tuning';

@@ -1,10 +1,10 @@
 import { sumBy, uniq } from 'es-toolkit';
 import { getOrCreate, groupBy, isRecord } from '../../base/collections';
 import { clipped, oneLine } from '../../base/wording';
-import { sentencesOf } from '../../text/sentences';
-import { LONGEST_PASSAGE, passagesOf } from '../../text/passages';
-import { buildIndex, type TermIndex, termsOf } from '../../text/termIndex';
-import { wordsOf } from '../../text/words';
+import { sentencesOf } from '../../language/sentences';
+import { LONGEST_PASSAGE, passagesOf } from '../../language/passages';
+import { buildIndex, type TermIndex, termsOf } from '../../language/termIndex';
+import { wordsOf } from '../../language/words';
 import type { Catalog } from '../catalog';
 import type { Similarities } from '../input';
 import type { Task, Reading } from '../request/reading';

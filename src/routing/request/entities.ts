@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
-import { technologiesOfFile } from '../../lexicon/technologies';
-import { wordList } from '../../text/wordLists';
+import { technologiesOfFile } from '../../language/lexicon/technologies';
+import { wordList } from '../../language/wordLists';
 
 const URL = /\bhttps?:\/\/[^\s<>"')\]]+/g;
 const PATH_LIKE = /(?<![\w./\\@~-])[\w./\\@~-]{1,200}\.([a-z][a-z\d]{0,9})\b/g;

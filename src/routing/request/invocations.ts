@@ -1,4 +1,4 @@
-import { phraseOf } from '../../text/words';
+import { phraseOf } from '../../language/words';
 
 const ARTICLE = '(?:the |my |our |de |mijn )?';
 /** To mention a skill, as in "I have just run x", is not to ask for it. */

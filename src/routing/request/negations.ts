@@ -1,7 +1,7 @@
-import { actionVerbs, ANY_AGENT } from '../../lexicon/phrases';
-import { technologiesIn } from '../../lexicon/technologies';
-import { TOPICS, topicHitsIn } from '../../lexicon/topics';
-import { phraseOf } from '../../text/words';
+import { actionVerbs, ANY_AGENT } from '../../language/lexicon/phrases';
+import { technologiesIn } from '../../language/lexicon/technologies';
+import { TOPICS, topicHitsIn } from '../../language/lexicon/topics';
+import { phraseOf } from '../../language/words';
 
 const CLAUSE_START = String.raw`(?<=(?:^|[,;:.!?(\n—–*•]|\s-|\b(?:but|and|please|just))\s{0,3})`;
 const FORBIDDING = [

@@ -1,7 +1,7 @@
-import { actionVerbs } from '../../lexicon/phrases';
-import { sentencesOf } from '../../text/sentences';
-import type { PhraseHit } from '../../text/phrases';
-import { phraseOf } from '../../text/words';
+import { actionVerbs } from '../../language/lexicon/phrases';
+import { sentencesOf } from '../../language/sentences';
+import type { PhraseHit } from '../../language/phrases';
+import { phraseOf } from '../../language/words';
 import { REQUEST } from '../tuning';
 
 const JOINT =

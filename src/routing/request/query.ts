@@ -1,4 +1,4 @@
-import { pairTerm, type Word, wordsOf } from '../../text/words';
+import { pairTerm, type Word, wordsOf } from '../../language/words';
 import { REQUEST } from '../tuning';
 
 /** The distinct words of a request, and its pairs of adjacent words. The user's own weigh 1. */

@@ -1,7 +1,7 @@
-import { type Activities, chanceOf, TALK } from '../../lexicon/activities';
-import { actionVerbs, goAhead, pointers, QUESTION, smallTalk } from '../../lexicon/phrases';
-import { technologiesIn, withoutFalseNames } from '../../lexicon/technologies';
-import { phraseOf, wordsOf } from '../../text/words';
+import { type Activities, chanceOf, TALK } from '../../language/lexicon/activities';
+import { actionVerbs, goAhead, pointers, QUESTION, smallTalk } from '../../language/lexicon/phrases';
+import { technologiesIn, withoutFalseNames } from '../../language/lexicon/technologies';
+import { phraseOf, wordsOf } from '../../language/words';
 import { REQUEST } from '../tuning';
 
 /** `courtesy` is greetings and thanks, and a `follow-up` goes on with the last turn's task. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { ACTIVITIES, type Activities } from '../../lexicon/activities';
+import { ACTIVITIES, type Activities } from '../../language/lexicon/activities';
 import { REQUEST } from '../tuning';
 
 /** What a conversation is about. */

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../base/limits';
-import { withoutFalseNames } from '../../lexicon/technologies';
-import { maskSecrets } from '../../text/secrets';
+import { withoutFalseNames } from '../../language/lexicon/technologies';
+import { maskSecrets } from '../../language/secrets';
 import { REQUEST } from '../tuning';
 import { type Entities, entitiesIn } from './entities';
 import { type Negations, splitNegations } from './negations';

@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import { chanceOf, FORMLESS } from '../../lexicon/activities';
+import { chanceOf, FORMLESS } from '../../language/lexicon/activities';
 import type { Catalog } from '../catalog';
 import { type Dispatched, dispatchRequest } from '../dispatch/dispatch';
 import type { PreviousTurn, RouteInput } from '../input';

@@ -1,7 +1,7 @@
 import { sumBy, uniqBy } from 'es-toolkit';
 import { quoted } from '../../base/wording';
-import type { Config } from '../../registry/config/schema';
-import type { Entry } from '../../registry/types';
+import type { Config } from '../../library/config/schema';
+import type { Entry } from '../../library/types';
 import type { Catalog } from '../catalog';
 import { areBothSides } from '../loading/conflicts/between';
 import type { Candidate, Skip } from '../decision';

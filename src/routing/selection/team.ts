@@ -1,5 +1,5 @@
 import { sumBy, uniqBy } from 'es-toolkit';
-import type { Entry } from '../../registry/types';
+import type { Entry } from '../../library/types';
 import type { RankedEntry } from '../ranking/entries';
 import { chanceAlone, oddsOf, percent, scoreOf } from '../ranking/odds';
 import { SELECTION } from '../tuning';

@@ -1,8 +1,8 @@
 import { difference, pull, uniq } from 'es-toolkit';
 import { listed } from '../../base/wording';
-import { applyChanges, type Change, type Configs, everywhere } from '../../engine/configChanges';
-import { configPathIn } from '../../registry/config/layers';
-import { MODES } from '../../registry/config/schema';
+import { applyChanges, type Change, type Configs, everywhere } from '../../workspace/configChanges';
+import { configPathIn } from '../../library/config/layers';
+import { MODES } from '../../library/config/schema';
 import type { Catalog } from '../../routing/catalog';
 import { type Option, pickMany, pickOne } from './dialogs';
 

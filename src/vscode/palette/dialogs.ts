@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { messageOf, Refusal } from '../../base/errors';
 import { clipped, counted, oneLine } from '../../base/wording';
-import { sourceOf } from '../../registry/names';
-import type { Entry } from '../../registry/types';
-import { stateOf } from '../../report/inventory';
-import { dotted } from '../../report/report';
-import type { Status } from '../../session/status';
+import { sourceOf } from '../../library/names';
+import type { Entry } from '../../library/types';
+import { stateOf } from '../../features/inspect/inventory';
+import { dotted } from '../../base/report';
+import type { Status } from '../../state/status';
 import { plainText } from '../plainText';
 
 const LONGEST_DESCRIPTION = 200;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { Refusal } from '../../base/errors';
 import { counted, figure, oneLine } from '../../base/wording';
-import { skillsWithoutExamples, summaryOfWritten, writeExamples } from '../../engine/examples';
+import { skillsWithoutExamples, summaryOfWritten, writeExamples } from '../../features/learning/examples';
 import type { Core } from '../core';
 import { pickOne } from './dialogs';
 

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { requireInside } from '../../base/files';
 import { counted, listed, quoted } from '../../base/wording';
-import type { Configs } from '../../engine/configChanges';
-import { copySkills, createSkill, ensureConfig, faultOfName } from '../../engine/scaffold';
-import { toMarkdown } from '../../report/render';
-import { metricsReport } from '../../report/usage';
+import type { Configs } from '../../workspace/configChanges';
+import { copySkills, createSkill, ensureConfig, faultOfName } from '../../features/scaffold/scaffold';
+import { toMarkdown } from '../../base/render';
+import { metricsReport } from '../../features/inspect/usage';
 import type { Core } from '../core';
 
 const STARTER_SKILLS = 'examples/workspace/skills';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { type Configs, setManualOnly } from '../../engine/configChanges';
-import { type Learner, undoFeedback } from '../../engine/feedback';
-import { scanSummary } from '../../engine/slashCommands';
+import { type Configs, setManualOnly } from '../../workspace/configChanges';
+import { type Learner, undoFeedback } from '../../features/learning/feedback';
+import { scanSummary } from '../../features/inspect/slashCommands';
 import type { Core } from '../core';
 import { workspaceRoots } from '../hostSources';
 import { configure } from './configure';

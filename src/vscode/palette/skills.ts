@@ -1,8 +1,8 @@
 import { Refusal } from '../../base/errors';
-import { loadByHand, resetByHand, unloadByHand } from '../../engine/actions';
-import { type Configs, grantTool, revokeTool } from '../../engine/configChanges';
-import type { Entry } from '../../registry/types';
-import { gatingSentence } from '../../report/inventory';
+import { loadByHand, resetByHand, unloadByHand } from '../../workspace/actions';
+import { type Configs, grantTool, revokeTool } from '../../workspace/configChanges';
+import type { Entry } from '../../library/types';
+import { gatingSentence } from '../../features/inspect/inventory';
 import type { Core } from '../core';
 import { entryOption, type Option, pickOne } from './dialogs';
 

@@ -1,11 +1,11 @@
 import type * as vscode from 'vscode';
 import { LIMITS } from '../../base/limits';
-import { logLine } from '../../report/line';
-import { escapeMarkdown } from '../../report/render';
-import type { TurnRecord } from '../../session/records';
-import { type PastCall, recording } from '../../turn/calls';
-import { runTurn } from '../../turn/loop';
-import type { Output, TurnHost } from '../../turn/model';
+import { logLine } from '../../workspace/reports/line';
+import { escapeMarkdown } from '../../base/render';
+import type { TurnRecord } from '../../state/records';
+import { type PastCall, recording } from '../../chat/calls';
+import { runTurn } from '../../chat/loop';
+import type { Output, TurnHost } from '../../chat/model';
 import type { Core } from '../core';
 import { begin, type Begun } from './begin';
 import { chatHost } from './chatHost';

@@ -4,8 +4,8 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../base/errors';
 import { withForwardSlashes } from '../../base/paths';
 import type { Request } from '../../routing/request/wording';
-import { tagged } from '../../text/tagged';
-import { type Content, type TextPart, textPart } from '../../turn/model';
+import { tagged } from '../../language/tagged';
+import { type Content, type TextPart, textPart } from '../../chat/model';
 
 /** The editor attaches its own list of every skill and agent, which is just what the router keeps from the model. */
 const HOST_LISTING = /^vscode\.(prompt\.instructions\.text|customizations\.index)/;

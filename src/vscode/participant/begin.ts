@@ -1,10 +1,10 @@
 import { uniqBy } from 'es-toolkit';
 import type * as vscode from 'vscode';
 import { Refusal } from '../../base/errors';
-import type { Turn } from '../../engine/turn';
-import { callsBlock } from '../../turn/calls';
-import { type Dialogue, textPart } from '../../turn/model';
-import { replyToPlan } from '../../turn/orchestrator/reply';
+import type { Turn } from '../../workspace/turn';
+import { callsBlock } from '../../chat/calls';
+import { type Dialogue, textPart } from '../../chat/model';
+import { replyToPlan } from '../../chat/orchestrator/reply';
 import type { Core } from '../core';
 import { liveTools } from '../liveTools';
 import { readAttachments, readEarlierAttachments } from './attachments';

@@ -2,9 +2,9 @@ import * as vscode from 'vscode';
 import { groupBy } from '../../base/collections';
 import { Refusal } from '../../base/errors';
 import { counted, listed } from '../../base/wording';
-import { escapeMarkdown } from '../../report/render';
-import { checked } from '../../turn/tool';
-import { editFile, editInput } from '../../turn/workspaceTools';
+import { escapeMarkdown } from '../../base/render';
+import { checked } from '../../delivery/tool';
+import { editFile, editInput } from '../../chat/workspaceTools';
 import { reporting } from '../palette/dialogs';
 import { type Edit, hasUnsavedChanges, rehearsalOn, replaceText, workspaceFiles } from './workspaceFiles';
 

@@ -1,13 +1,13 @@
 import type * as vscode from 'vscode';
 import { Refusal } from '../../base/errors';
 import { counted, listed } from '../../base/wording';
-import { escapeMarkdown } from '../../report/render';
-import { dotted } from '../../report/report';
+import { escapeMarkdown } from '../../base/render';
+import { dotted } from '../../base/report';
 import { needsConfirmation } from '../../routing/dispatch/complexity';
-import type { Orchestration } from '../../turn/orchestrator/coordinator';
-import { makePlan, type Plan, primaryAgentOf, type Reports, revisionOf } from '../../turn/orchestrator/plan';
-import { mergeResults, runPlan } from '../../turn/orchestrator/run';
-import type { StepResult } from '../../turn/orchestrator/subAgent';
+import type { Orchestration } from '../../chat/orchestrator/coordinator';
+import { makePlan, type Plan, primaryAgentOf, type Reports, revisionOf } from '../../chat/orchestrator/plan';
+import { mergeResults, runPlan } from '../../chat/orchestrator/run';
+import type { StepResult } from '../../chat/orchestrator/subAgent';
 import { note } from './notes';
 import { planButton, rerunButton } from './rerun';
 

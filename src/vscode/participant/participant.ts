@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { messageOf, Refusal } from '../../base/errors';
-import { SLASH_COMMANDS, type SlashCommand, unknownCommandReport } from '../../engine/slashCommands';
-import { commandIn } from '../../hosts/hooks/promptText';
-import { escapeMarkdown, toMarkdown } from '../../report/render';
-import type { Report } from '../../report/report';
+import { SLASH_COMMANDS, type SlashCommand, unknownCommandReport } from '../../features/inspect/slashCommands';
+import { commandIn } from '../../delivery/hooks/promptText';
+import { escapeMarkdown, toMarkdown } from '../../base/render';
+import type { Report } from '../../base/report';
 import { COMMANDS } from '../commandIds';
 import type { Core } from '../core';
 import { answer } from './answer';

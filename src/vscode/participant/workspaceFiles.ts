@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { readText } from '../../base/files';
-import type { WorkspaceFiles } from '../../turn/workspaceTools';
+import type { WorkspaceFiles } from '../../chat/workspaceTools';
 import { workspaceRoots } from '../hostSources';
 
 const NOT_SEARCHED = '**/{.git,node_modules,dist,out,build,target,.venv,__pycache__}/**';

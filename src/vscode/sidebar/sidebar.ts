@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { messageOf, Refusal } from '../../base/errors';
 import { realPathOf, withForwardSlashes } from '../../base/paths';
-import { diagnose } from '../../engine/doctor';
-import { hookStatuses } from '../../hosts/setup/health';
-import type { Diagnostic } from '../../registry/types';
+import { diagnose } from '../../features/doctor/doctor';
+import { hookStatuses } from '../../features/setup/health';
+import type { Diagnostic } from '../../library/types';
 import type { Catalog } from '../../routing/catalog';
-import { readFaults } from '../../session/faults';
+import { readFaults } from '../../state/faults';
 import { COMMANDS } from '../commandIds';
 import type { Core } from '../core';
 import { workspaceRoots } from '../hostSources';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { countAllTokens } from '../../../src/text/tokens';
+import { countAllTokens } from '../../../src/language/tokens';
 import { type Editor, eventually } from '../../support/editor';
 import { skill } from '../../support/scratch';
 import { asking, FIGMA, MIGRATE, READ_PR } from './asking';

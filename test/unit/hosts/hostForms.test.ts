@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { statSync, utimesSync } from 'node:fs';
-import { recallFrom } from '../../../src/hosts/adapters/geminiContext';
-import { typedIn } from '../../../src/hosts/typedText';
+import { recallFrom } from '../../../src/hosts/gemini/recall';
+import { typedIn } from '../../../src/delivery/hooks/typedText';
 import { entitiesIn } from '../../../src/routing/request/entities';
 import { CLI, deploy, findingsOf, GATED_FILES, hooksIn, runCli, setUp, turnsOf } from '../../support/hooks';
 import { type Files, scratch, skill } from '../../support/scratch';

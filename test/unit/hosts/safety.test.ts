@@ -3,10 +3,10 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../../../src/base/files';
-import { applyChanges } from '../../../src/engine/configChanges';
-import { backupPathOf } from '../../../src/hosts/setup/changes';
-import { launchersIn } from '../../../src/hosts/setup/launch';
-import { MODEL } from '../../../src/semantic/model';
+import { applyChanges } from '../../../src/workspace/configChanges';
+import { backupPathOf } from '../../../src/features/setup/changes';
+import { launchersIn } from '../../../src/features/setup/launch';
+import { MODEL } from '../../../src/language/encoder/model';
 import {
   CLI,
   deploy,

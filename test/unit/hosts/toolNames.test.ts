@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { closedKeysOf, refusalOf } from '../../../src/hosts/hooks/gate';
+import { closedKeysOf, refusalOf } from '../../../src/routing/loading/gating/calls';
 import { ToolResolver } from '../../../src/routing/loading/gating/resolver';
 import { Toolbox } from '../../../src/routing/toolbox';
-import { keyOf } from '../../../src/text/toolNames';
+import { keyOf } from '../../../src/language/toolNames';
 
 function resolve(pattern: string, live: (string | { name: string; server: string })[], servers: string[]) {
   const tools = live.map((tool) => ({

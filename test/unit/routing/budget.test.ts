@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { DEFAULT_CONFIG } from '../../../src/registry/config/schema';
+import { DEFAULT_CONFIG } from '../../../src/library/config/schema';
 import { allowanceOf } from '../../../src/routing/loading/budget';
 import { loadedIn, mcpTool, routerOver, triggered } from '../../support/router';
 

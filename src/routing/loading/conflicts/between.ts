@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../../base/collections';
-import { FAMILIES, familyOf, type Family, titleOf } from '../../../lexicon/technologies';
-import type { Entry } from '../../../registry/types';
+import { FAMILIES, familyOf, type Family, titleOf } from '../../../language/lexicon/technologies';
+import type { Entry } from '../../../library/types';
 import type { Catalog } from '../../catalog';
 import { CONFLICTS } from '../../tuning';
 import { type Profile, profileOf } from './profile';

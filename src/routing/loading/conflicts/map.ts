@@ -1,7 +1,7 @@
 import { uniqBy } from 'es-toolkit';
 import { compareText, getOrCreate, pairsOf } from '../../../base/collections';
-import { FAMILIES } from '../../../lexicon/technologies';
-import type { Entry } from '../../../registry/types';
+import { FAMILIES } from '../../../language/lexicon/technologies';
+import type { Entry } from '../../../library/types';
 import type { Catalog } from '../../catalog';
 import { CONFLICTS } from '../../tuning';
 import { areNearDuplicates, type Conflict, conflictBetween, declaredGroups, profileIn } from './between';

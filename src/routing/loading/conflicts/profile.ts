@@ -1,10 +1,10 @@
-import { actionVerbs } from '../../../lexicon/phrases';
-import { FAMILIES, type Family, familyOf, technologiesIn } from '../../../lexicon/technologies';
-import { topicHitsIn, TOPICS } from '../../../lexicon/topics';
-import { bareName } from '../../../registry/names';
-import type { Entry } from '../../../registry/types';
-import { sentencesOf } from '../../../text/sentences';
-import { phraseOf, wordsOf } from '../../../text/words';
+import { actionVerbs } from '../../../language/lexicon/phrases';
+import { FAMILIES, type Family, familyOf, technologiesIn } from '../../../language/lexicon/technologies';
+import { topicHitsIn, TOPICS } from '../../../language/lexicon/topics';
+import { bareName } from '../../../library/names';
+import type { Entry } from '../../../library/types';
+import { sentencesOf } from '../../../language/sentences';
+import { phraseOf, wordsOf } from '../../../language/words';
 
 /** What conflicts are inferred from. */
 export interface Profile {

@@ -1,7 +1,7 @@
 import { once, uniq } from 'es-toolkit';
 import { getOrCreate } from '../../../base/collections';
 import { isGlob, nameMatcher } from '../../../base/globs';
-import type { McpServer } from '../../../registry/types';
+import type { McpServer } from '../../../library/types';
 import {
   hasCutPrefix,
   isMcpName,
@@ -11,7 +11,7 @@ import {
   SERVER_PREFIX_LENGTH,
   serverOf,
   splitToolName,
-} from '../../../text/toolNames';
+} from '../../../language/toolNames';
 import type { MeasuredTool, Toolbox } from '../../toolbox';
 
 /** Finds the live tools that a name or glob stands for, however a host spells them. */

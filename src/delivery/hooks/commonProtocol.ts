@@ -1,0 +1,26 @@
+import { splitToolName } from '../../language/toolNames';
+import type { Addition } from './events';
+
+// Claude Code's shapes for a hook's answers, which Codex and Gemini CLI have taken up.
+
+export function promptAnswer(hookEventName: string, { context, summary, notices }: Addition): object {
+  const line = [summary, ...notices].filter(Boolean).join(' ');
+  return {
+    ...(context && { hookSpecificOutput: { hookEventName, additionalContext: context } }),
+    ...(line && { systemMessage: `Context Router: ${line}` }),
+  };
+}
+
+export function toolRefusal(reason: string): object {
+  return {
+    hookSpecificOutput: {
+      hookEventName: 'PreToolUse',
+      permissionDecision: 'deny',
+      permissionDecisionReason: reason,
+    },
+  };
+}
+
+export function serverIn(toolName: string): string | undefined {
+  return toolName.startsWith('mcp__') ? splitToolName(toolName)?.server : undefined;
+}

@@ -1,0 +1,206 @@
+import { uniq } from 'es-toolkit';
+import { digestOf } from '../../base/paths';
+import type { Router } from '../../workspace/router';
+import type { Turn } from '../../workspace/turn';
+import { addressesOf } from '../../library/names';
+import type { Entry } from '../../library/types';
+import { hookLine } from '../../workspace/reports/line';
+import type { Catalog } from '../../routing/catalog';
+import { conflictBetween } from '../../routing/loading/conflicts/between';
+import type { Adapter } from '../../hosts/adapter';
+import { handOverOf, nameIn } from '../handOver';
+import { type Briefing, briefingOf } from './briefing';
+import type { Addition, PromptEvent } from './events';
+import { type GivenText, type HookGate, type Ledger, stillHeld, withHeld } from '../../state/ledger';
+import { hookLimitsOf } from './limits';
+import { notePickUp } from './pickUps';
+import { opensWithFolder } from './promptText';
+
+const MOST_REACHED = 50;
+
+interface Parts {
+  adapter: Adapter;
+  catalog: () => Promise<Catalog>;
+  router: Router;
+  ledger: Ledger;
+  journalFolder: string;
+  /** Those that the editor says are open, from the workspace's root. */
+  files: string[];
+}
+
+const SILENCE: Addition = { context: '', summary: '', notices: [] };
+
+/** Routes a prompt, and records what the conversation is given and which tools are open to it. */
+export async function onPrompt(event: PromptEvent, parts: Parts): Promise<Addition> {
+  const { adapter, router, ledger } = parts;
+  // The router may be set up twice: for the user and for the workspace.
+  if (event.stamp && !(await ledger.claim(digestOf(`${event.stamp} ${event.text}`)))) return SILENCE;
+  if (event.text.trim() === '' && event.startedBy === undefined) return SILENCE;
+  const { byHost, byRouter } = await callsIn(event, parts);
+  for (const entry of byHost) noteCall(entry, event, parts);
+  for (const { name } of [...byHost, ...byRouter])
+    if (isBareCall(event)) await notePickUp(ledger, name, false);
+  const isHostsCommand = event.command?.isRunByHost && !opensWithFolder(event.text);
+  if (isHostsCommand || (byHost.length > 0 && byRouter.length === 0)) return SILENCE;
+  const inherited = event.startedBy === undefined ? undefined : await inherit(event.startedBy, parts);
+  const before = ledger.read();
+  // If routing fails, the last turn's gate must not bar this turn's tools.
+  if (before.gate) ledger.writeOrDrop({ gate: undefined });
+
+  const chosen = inherited ?? (byRouter.length > 0 ? byRouter : undefined);
+  const choice = chosen && { skills: chosen.map(({ name }) => name) };
+  const { routing } = (await parts.catalog()).config;
+  const query = { request: { text: event.text, files: parts.files }, choice, ...hookLimitsOf(routing) };
+  const turn = await router.begin(query, adapter.name, `${adapter.name}:${event.session}`);
+  const delegated = (event.delegatedBy ?? event.startedBy) === undefined ? undefined : true;
+  const lastTurn = { id: turn.id, journal: parts.journalFolder };
+  if (routing.hooks === 'observe') {
+    ledger.writeOrDrop({ lastTurn });
+    turn.end('routed', { delegated, observed: true });
+    return SILENCE;
+  }
+
+  const recalled = before.held.length > 0 ? event.recall?.(before.forkedFrom) : undefined;
+  const held = recalled ? stillHeld(before.held, recalled) : before.held;
+  const briefing = briefingWithin(event.room, turn, adapter, held);
+  const loaded = turn.decision.skills.map(({ name }) => turn.catalog.requireSkill(name));
+  for (const { name } of loaded.filter((entry) => handOverOf(adapter, entry)))
+    turn.note(`left ${name} for ${adapter.title} to run`);
+
+  const gate = gateOf(turn, loaded, adapter);
+  // Where nothing can be stored the skills are still handed over, and the turn's end says so.
+  ledger.writeOrDrop({
+    held: withHeld(held, briefing.added),
+    fetched: turn.decision.signals.followUp ? before.fetched : [],
+    gate,
+    current: loaded.map(({ name }) => name),
+    withheld: event.agent === undefined ? undefined : withheldIn(turn.catalog),
+    reached: uniq([...loaded.map(({ path }) => path), ...(before.reached ?? [])]).slice(0, MOST_REACHED),
+    lastTurn,
+  });
+  if (gate && event.delegatedBy !== undefined) await ledger.of(event.delegatedBy).open(gate.open);
+  const { decision } = turn.end('routed', { delegated });
+  // Pins and `always_on` skills are no news once the conversation has them.
+  const isNews =
+    briefing.added.length > 0 ||
+    decision.action === 'load' ||
+    decision.shortlist.length > 0 ||
+    decision.dispatch.agent !== null;
+  return { context: briefing.text, summary: isNews ? hookLine(decision) : '', notices: decision.notices };
+}
+
+/** Returns the skills that the parent is working with. The sub-agent holds what its own record shows of the parent's text. */
+async function inherit(parent: string, { ledger, ...parts }: Parts): Promise<Entry[]> {
+  const catalog = await parts.catalog();
+  const { held, current = [], fetched } = ledger.of(parent).read();
+  ledger.writeOrDrop({ held: held.filter(({ mark }) => mark !== undefined) });
+  return uniq([...current, ...fetched].flatMap((name) => catalog.skillLabelled(name) ?? []));
+}
+
+/** The load tool knows the host, but not its agent. */
+function withheldIn({ registry, skills }: Catalog): string[] {
+  return [...registry.switchedOff, ...skills.filter(({ manualOnly }) => manualOnly)].flatMap(addressesOf);
+}
+
+/** Where the room cuts a skill down, the turn is decided again with that limit, so that the journal is true. */
+function briefingWithin(room: number, turn: Turn, adapter: Adapter, held: readonly GivenText[]): Briefing {
+  const trial = briefingOf(turn, adapter, held, room);
+  if (Object.keys(trial.highestLevels).length === 0) return trial;
+  turn.limit({ highestLevels: trial.highestLevels });
+  return briefingOf(turn, adapter, held, room);
+}
+
+/** The skills that a prompt calls by name, by who loads them. */
+async function callsIn(
+  { command, mentions = [] }: PromptEvent,
+  { adapter, ...parts }: Parts,
+): Promise<Record<'byHost' | 'byRouter', Entry[]>> {
+  if (!command && mentions.length === 0) return { byHost: [], byRouter: [] };
+  const catalog = await parts.catalog();
+  const called = command && skillCalled(command.name, catalog, adapter);
+  const mentioned = catalog.registry.entries.filter(
+    (entry) =>
+      entry.kind !== 'agent' &&
+      (!entry.shadowedBy || entry.scope === 'plugin') &&
+      mentions.includes(nameIn(adapter, entry)),
+  );
+  const isHosts = (entry: Entry): boolean =>
+    entry === called
+      ? Boolean(command?.isRunByHost)
+      : entry.kind === 'skill' && adapter.name in entry.hostNames;
+  const all = uniq([...(called ? [called] : []), ...mentioned]);
+  return {
+    byHost: all.filter(isHosts),
+    byRouter: all.filter((entry) => !isHosts(entry) && entry.userInvocable && catalog.skills.includes(entry)),
+  };
+}
+
+/** With words of its own, a call is a new request. Without, it may be for the one before. */
+function isBareCall({ text }: PromptEvent): boolean {
+  return !/\s/.test(text.trim());
+}
+
+/** A user may call a skill that the host keeps from its model. */
+function skillCalled(name: string, catalog: Catalog, adapter: Adapter): Entry | undefined {
+  const callable = [...catalog.skills, ...catalog.registry.switchedOff];
+  return (
+    callable.find((entry) => entry.kind !== 'agent' && nameIn(adapter, entry) === name) ??
+    catalog.skillLabelled(name)
+  );
+}
+
+/** The host loads the skill itself. The gate stays as it is, but for that skill's own tools. */
+function noteCall(entry: Entry, { text, command }: PromptEvent, { ledger }: Parts): void {
+  const { held, fetched, gate } = ledger.read();
+  const mark = digestOf(`/${command?.name ?? entry.name}`);
+  const given: GivenText = {
+    kind: 'skill',
+    name: entry.name,
+    digest: entry.digest,
+    level: 2,
+    since: Date.now(),
+    request: digestOf(text),
+    mark,
+  };
+  ledger.writeOrDrop({
+    held: withHeld(held, [given]),
+    fetched: uniq([...fetched, entry.name.toLowerCase()]),
+    gate: gate && { ...gate, open: uniq([...gate.open, ...entry.tools]) },
+  });
+}
+
+/** The gate follows the decision, not the text that the conversation still holds. Otherwise it could only widen. */
+function gateOf(
+  { catalog, decision, agent }: Turn,
+  loaded: readonly Entry[],
+  adapter: Adapter,
+): HookGate | undefined {
+  const { gating, always } = catalog.config.tools;
+  if (gating !== 'strict') return undefined;
+  // The load tool does not know its conversation, so it refuses a skill only for a conflict with these.
+  const fixed = decision.skills
+    .filter(({ cause }) => cause === 'pinned' || cause === 'always-on')
+    .map(({ name }) => catalog.requireSkill(name));
+  const mayLoad = (entry: Entry): boolean =>
+    !entry.manualOnly && !fixed.some((other) => conflictBetween(catalog, other, entry));
+  return {
+    servers: uniq(catalog.registry.servers.map(({ name }) => name)),
+    open: uniq([
+      ...always,
+      ...loaded.flatMap(({ tools }) => tools),
+      ...(agent?.tools ?? []),
+      ...(decision.dispatch.tools ?? []),
+    ]),
+    owners: catalog.skills
+      .filter((entry) => entry.tools.some(mayBeMcp) && mayLoad(entry))
+      .map((entry) => ({
+        addresses: uniq([...addressesOf(entry), nameIn(adapter, entry).toLowerCase()]),
+        tools: entry.tools.filter(mayBeMcp),
+      })),
+  };
+}
+
+/** Many skills list only a host's own tools, such as `Read` and `Bash(git:*)`, which would bloat the ledger. */
+function mayBeMcp(pattern: string): boolean {
+  return !/^[a-z]+$|\(/i.test(pattern);
+}

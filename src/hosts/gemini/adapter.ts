@@ -1,0 +1,135 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { UserFolders } from '../../base/userFolders';
+import { SKILL_TOOL_NAMES } from '../../delivery/toolNames';
+import type { Adapter, Place } from '../adapter';
+import { fieldOf, type HookEvent, readFields } from '../../delivery/hooks/events';
+import { commandIn } from '../../delivery/hooks/promptText';
+import type { Settings } from '../../library/hostRules/setupRecord';
+import { HOOK_TIMEOUT_SECONDS, launchOf, powerShellHook, ROUTER_NAME, shHook } from '../../features/setup/launch';
+import { PACKAGE_IDENTITY, packagedHook, packagedServer, teamHookForEitherShell } from '../../features/setup/portable';
+import { typedIn } from '../../delivery/hooks/typedText';
+import { promptAnswer } from '../../delivery/hooks/commonProtocol';
+import { readyForEscaping, recallFrom } from './recall';
+
+/** It has no limit of its own. This is the other hosts'. */
+const ROOM = 40_000;
+const SKILL_TOOL = 'activate_skill';
+/** What it puts after a prompt that names files with `@`. */
+const ATTACHMENTS = '\n--- Content from referenced files ---';
+
+const commonSchema = z.object({
+  hook_event_name: z.string(),
+  session_id: z.string().min(1),
+  cwd: z.string().optional(),
+  transcript_path: z.string().optional().catch(undefined),
+  timestamp: z.string().optional(),
+});
+const toolSchema = z.object({
+  tool_name: z.string(),
+  mcp_context: z.object({ server_name: z.string() }).optional(),
+  tool_response: z.object({ error: z.unknown().optional() }).optional().catch(undefined),
+});
+
+export const gemini: Adapter = {
+  name: 'gemini',
+  title: 'Gemini CLI',
+  clientName: /^gemini-cli/,
+  readsOnlyWorkspace: true,
+  eventOf,
+  hooksPath,
+  routingSettings: (place) => ({
+    [hooksPath(place)]: {
+      ...hookSettings(commandFor(place.folders)),
+      mcpServers: { [ROUTER_NAME]: launchOf(place.folders, 'mcp') },
+    },
+  }),
+  teamSettings: ({ root }) => ({
+    [join(root, '.gemini', 'settings.json')]: hookSettings(teamHookForEitherShell('gemini')),
+  }),
+  package: {
+    name: 'gemini',
+    files: {
+      'gemini-extension.json': {
+        ...PACKAGE_IDENTITY,
+        mcpServers: { [ROUTER_NAME]: packagedServer('${extensionPath}') },
+      },
+      'hooks/hooks.json': hookSettings(packagedHook('gemini', '${extensionPath}')),
+    },
+  },
+  listingSettings: (place) => ({ path: hooksPath(place), settings: { skills: { enabled: false } } }),
+  listingCaveat: () =>
+    'Gemini CLI no longer completes /name for a skill. Type it in full, and the router serves it.',
+  worktreeLacks: 'the hooks and the router’s tools',
+};
+
+function eventOf(fields: Record<string, unknown>): HookEvent | undefined {
+  const {
+    hook_event_name: eventName,
+    session_id: session,
+    cwd,
+    transcript_path: transcript,
+    timestamp: stamp,
+  } = readFields(commonSchema, fields);
+  switch (eventName) {
+    case 'BeforeAgent': {
+      const { prompt } = readFields(z.object({ prompt: z.string() }), fields);
+      const { text, files } = typedIn(prompt.split(ATTACHMENTS, 1)[0]!);
+      // A command that Gemini CLI knows never arrives as typed.
+      const name = commandIn(text);
+      return {
+        kind: 'prompt',
+        session,
+        cwd,
+        text,
+        files,
+        stamp,
+        room: ROOM,
+        command: name === undefined ? undefined : { name, isRunByHost: false },
+        recall: () => (transcript ? recallFrom(transcript) : undefined),
+        answer: (addition) =>
+          promptAnswer(eventName, { ...addition, context: readyForEscaping(addition.context) }),
+      };
+    }
+    case 'BeforeTool':
+    case 'AfterTool': {
+      const { tool_name: name, mcp_context: mcp, tool_response: response } = readFields(toolSchema, fields);
+      if (response?.error) return undefined;
+      return {
+        kind: 'tool',
+        session,
+        name,
+        input: fields.tool_input,
+        skill: name === SKILL_TOOL ? fieldOf(fields.tool_input, 'name') : undefined,
+        // It gives no id. Its transcript shows the tool and the skill's name.
+        callId: `${name} ${fieldOf(fields.tool_input, 'name')}`,
+        hasRun: eventName === 'AfterTool',
+        isSubagent: false,
+        serverAmong: () => mcp?.server_name,
+        refuse: (reason) => ({ decision: 'deny', reason }),
+      };
+    }
+    default:
+      return undefined;
+  }
+}
+
+function hooksPath({ root, folders }: Place): string {
+  return join(root === undefined ? folders.gemini : join(root, '.gemini'), 'settings.json');
+}
+
+function commandFor(folders: UserFolders): string {
+  return (process.platform === 'win32' ? powerShellHook : shHook)('gemini', folders);
+}
+
+/** Its terminal shows a hook's name beside what the hook says, or else the whole command. */
+function hookSettings(command: string): Settings {
+  const hooks = [{ type: 'command', name: ROUTER_NAME, command, timeout: HOOK_TIMEOUT_SECONDS * 1000 }];
+  return {
+    hooks: {
+      BeforeAgent: [{ hooks }],
+      BeforeTool: [{ matcher: `^mcp_|^${SKILL_TOOL}$`, hooks }],
+      AfterTool: [{ matcher: `${SKILL_TOOL_NAMES.load}$|^${SKILL_TOOL}$`, hooks }],
+    },
+  };
+}

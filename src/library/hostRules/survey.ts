@@ -1,0 +1,107 @@
+import { join } from 'node:path';
+import { uniq, uniqBy } from 'es-toolkit';
+import { compareText, groupBy } from '../../base/collections';
+import type { UserFolders } from '../../base/userFolders';
+import { KINDS, type Location } from '../discovery/locations';
+import { type Plugin, type PluginInstall, readPlugin } from '../discovery/plugins';
+import { ScanLog } from '../scanLog';
+import type { Scope } from '../types';
+import type { Caller, FoldersByKind, HostRules, Switch } from './rules';
+import { HOST_RULES } from '../../hosts/rules';
+
+export interface HostSwitch extends Switch {
+  host: string;
+}
+
+/** What all hosts' settings come to. */
+export interface Survey {
+  locations: Location[];
+  plugins: Plugin[];
+  /** The plugins that lie among skills. Another host than theirs sees plain folders there. */
+  pluginRoots: Set<string>;
+  disabledPluginRoots: string[];
+  serverNames: string[];
+  switches: HostSwitch[];
+}
+
+export function projectLocations(root: string): Location[] {
+  const usual = usualLocations('workspace', ({ projectFolders }) => projectFolders);
+  return [
+    { path: join(root, 'skills'), kind: 'skill', scope: 'workspace' },
+    ...usual.map((location) => ({ ...location, path: join(root, location.path) })),
+  ];
+}
+
+export function personalLocations(folders: UserFolders): Location[] {
+  return usualLocations('personal', (rules) => rules.personalFolders(folders));
+}
+
+/** The setting that keeps a host from running the user's hooks there, if any, as a sentence. */
+export function hooksSwitchedOffIn(
+  host: string,
+  roots: readonly string[],
+  folders: UserFolders,
+): string | undefined {
+  return HOST_RULES.find(({ name }) => name === host)?.hooksSwitchedOff?.({
+    roots,
+    folders,
+    log: new ScanLog(),
+  });
+}
+
+export function surveyHosts(
+  roots: readonly string[],
+  folders: UserFolders,
+  caller: Caller | undefined,
+  editorPlugins: readonly PluginInstall[],
+  log: ScanLog,
+): Survey {
+  const settings = HOST_RULES.map(({ name: host, readSettings }) => ({
+    host,
+    ...readSettings({ roots, folders, log, caller: host === caller?.host ? caller : undefined }),
+  }));
+  const readBy = (host: string, locations: readonly Location[]): Location[] =>
+    locations.map((location) => ({ ...location, hosts: [host] }));
+  const isCaller = ({ host }: { host: string }): boolean => host === caller?.host;
+  // Another host's copy must not stand in for a plugin that the caller has, on or off.
+  const disabled = settings.find(isCaller)?.plugins.filter(({ enabled }) => enabled === false) ?? [];
+  const plugins = [...settings.filter(isCaller), ...settings.filter((each) => !isCaller(each))]
+    .flatMap(({ host, plugins: installs }) =>
+      installs
+        .flatMap((install) => readPlugin(install, log) ?? [])
+        .filter(({ name }) => isCaller({ host }) || !disabled.some((install) => install.name === name))
+        .map((plugin) => ({ ...plugin, locations: readBy(host, plugin.locations) })),
+    )
+    .concat(editorPlugins.flatMap((install) => readPlugin(install, log) ?? []));
+  return {
+    locations: settings.flatMap(({ host, locations }) => readBy(host, locations)),
+    plugins: uniqBy(plugins, ({ name }) => name).sort((a, b) => compareText(a.name, b.name)),
+    pluginRoots: new Set(
+      settings
+        .filter((each) => !caller || isCaller(each))
+        .flatMap(({ plugins: installs }) => installs.filter(({ isAmongSkills }) => isAmongSkills))
+        .map(({ root }) => root),
+    ),
+    disabledPluginRoots: settings
+      .flatMap(({ plugins: installs }) => installs.filter(({ enabled }) => enabled === false))
+      .map(({ root }) => root),
+    serverNames: uniq(settings.flatMap(({ serverNames }) => serverNames)),
+    switches: settings.flatMap(({ host, switches }) => switches.map((each) => ({ ...each, host }))),
+  };
+}
+
+/** A folder that several hosts read is one location. */
+function usualLocations(scope: Scope, foldersOf: (rules: HostRules) => FoldersByKind): Location[] {
+  return KINDS.flatMap((kind) => {
+    const readings = HOST_RULES.flatMap((rules) =>
+      foldersOf(rules)[kind].map((path) => ({ path: join(path), rules })),
+    );
+    return [...groupBy(readings, ({ path }) => path)].map(([path, readers]) => ({
+      path,
+      kind,
+      scope,
+      hosts: readers.map(({ rules }) => rules.name),
+      holdsToml: kind === 'agent' && readers.some(({ rules }) => rules.agentsAreToml),
+    }));
+  });
+}

@@ -1,0 +1,56 @@
+import { listed, oneLine } from '../../../base/wording';
+import { ToolResolver } from './resolver';
+import { Toolbox } from '../../toolbox';
+import { hasCutPrefix, keyOf, SERVER_PREFIX_LENGTH, serverOf, splitToolName } from '../../../language/toolNames';
+import { SKILL_TOOL_NAMES } from '../../../delivery/toolNames';
+import type { HookGate } from '../../../state/ledger';
+
+const MOST_NAMED_OWNERS = 3;
+
+/** Why an MCP tool may not run, if it may not. */
+export function refusalOf(
+  tool: { name: string; server: string },
+  { servers, open, owners }: HookGate,
+  fetched: readonly string[],
+): string | undefined {
+  const resolver = new ToolResolver(
+    new Toolbox([{ ...tool, description: '', isMcp: true, tokens: 0 }]),
+    servers.map((name) => ({ name })),
+  );
+  const covers = (patterns: readonly string[]): boolean =>
+    patterns.some((pattern) => resolver.resolve(pattern).length > 0);
+  if (covers(open)) return undefined;
+  const owning = owners.filter(({ tools }) => covers(tools)).map(({ addresses }) => addresses);
+  if (owning.flat().some((address) => fetched.includes(address))) return undefined;
+
+  const names = owning.slice(0, MOST_NAMED_OWNERS).flatMap((addresses) => addresses.slice(0, 1));
+  const remedy =
+    names.length > 0
+      ? `If the task calls for the skill ${listed(names, 'or')}, load it with ${SKILL_TOOL_NAMES.load} and try again.`
+      : 'The user can assign it under mcp_tools or tools.always in .context-router.yml.';
+  return oneLine(
+    `Context Router refused ${tool.name}: tool gating is strict, and no loaded skill is assigned this tool. ${remedy}`,
+  );
+}
+
+/**
+ * A regular expression for the keys of tools that `refusalOf` would refuse, for a host that does not say which tools it
+ * has. Where a pattern's server is in doubt, a tool of that name stays in view on every server.
+ */
+export function closedKeysOf(
+  { servers, open, owners }: HookGate,
+  fetched: readonly string[],
+): string | undefined {
+  if (servers.length === 0) return undefined;
+  const opened = owners.filter(({ addresses }) => addresses.some((address) => fetched.includes(address)));
+  const globOf = (pattern: string): string => {
+    const [parts, server] = [splitToolName(pattern), serverOf(pattern, servers)];
+    if (server !== undefined) return keyOf(parts ? `${server}_${parts.tool}` : pattern);
+    const bare = hasCutPrefix(pattern) ? keyOf(pattern).slice(SERVER_PREFIX_LENGTH + 1) : pattern;
+    return `*${keyOf(parts?.tool ?? bare)}`;
+  };
+  const spared = [...open, ...opened.flatMap(({ tools }) => tools), ...Object.values(SKILL_TOOL_NAMES)]
+    .map(globOf)
+    .map((glob) => glob.replace(/\*+/g, '.*').replaceAll('?', '.'));
+  return `^(?!(?:${spared.join('|')})$)(?:${servers.map(keyOf).join('|')})_`;
+}
