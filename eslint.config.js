@@ -1,45 +1,62 @@
+import { readdirSync } from 'node:fs';
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
-/** Lowest first. A layer imports only from those below it. */
-const LAYERS = [
+/** Lowest first. A folder imports only from those below it, and never from one beside it. */
+const FLOORS = [
   ['base'],
-  ['text'],
-  ['lexicon'],
-  ['registry', 'semantic'],
+  ['language'],
+  ['library'],
   ['routing'],
-  ['session'],
-  ['report'],
-  ['engine'],
-  ['turn'],
-  ['hosts'],
+  ['state'],
+  ['workspace'],
+  ['delivery'],
+  ['features'],
+  ['hosts', 'chat'],
   ['resident'],
   ['vscode', 'cli'],
 ];
 
 const noVscode = { regex: '^vscode$', message: 'Only extension.ts and src/vscode may import vscode.' };
-const noParticipant = { regex: '/participant(/|$)', message: 'Nothing may depend on the chat participant.' };
+const noChat = { regex: '/(chat|participant)(/|$)', message: 'Only the participant may depend on chat/.' };
 const noEffects = [
-  { regex: '^node:|/base/(files|paths|cacheFile|userFolders)$|/semantic/', message: 'Routing is pure.' },
+  { regex: '^node:|/base/(files|paths|cacheFile|userFolders)$|/encoder/', message: 'Routing is pure.' },
   {
-    regex: '/registry/(?!names$|config/gating$)',
+    regex: '/library/(?!names$|config/gating$)',
     allowTypeImports: true,
-    message: 'Routing takes only types from the registry.',
+    message: 'Routing takes only types from the library.',
   },
 ];
 
 const forbid = (...patterns) => ({ '@typescript-eslint/no-restricted-imports': ['error', { patterns }] });
+const anyOf = (folders, message) => ({ regex: `^(\\.\\./)+(${folders.join('|')})(/|$)`, message });
+const foldersIn = (folder) =>
+  readdirSync(new URL(`src/${folder}`, import.meta.url), { withFileTypes: true })
+    .filter((item) => item.isDirectory())
+    .map(({ name }) => name);
 
-const layerRules = LAYERS.flatMap((peers, level) =>
-  peers.map((layer) => {
-    const outOfReach = [...LAYERS.slice(level).flat(), 'extension'].filter((other) => other !== layer);
-    const upward = { regex: `^(\\.\\./)+(${outOfReach.join('|')})(/|$)`, message: 'Imports point one way.' };
-    const own = layer === 'vscode' ? noParticipant : noVscode;
-    return {
-      files: [`src/${layer}/**`],
-      rules: forbid(upward, own, ...(layer === 'routing' ? noEffects : [])),
-    };
+const layerRules = FLOORS.flatMap((peers, floor) =>
+  peers.flatMap((folder) => {
+    const outOfReach = [...FLOORS.slice(floor).flat(), 'extension'].filter((other) => other !== folder);
+    const upward = anyOf(outOfReach, 'Imports point one way.');
+    const usual = [
+      upward,
+      folder === 'vscode' ? noChat : noVscode,
+      ...(folder === 'routing' ? noEffects : []),
+    ];
+    if (folder === 'resident' || folder === 'cli') usual.push(noChat);
+    const parts = folder === 'features' || folder === 'hosts' ? foldersIn(folder) : [];
+    const apart = (part) => ({
+      // Hosts read each other's skills, so they may ask where those are.
+      regex: `^(\\.\\./)+(${parts.filter((other) => other !== part).join('|')})/(?!folders$)`,
+      message: `The parts of ${folder}/ do not import each other. Move what they share down a floor.`,
+    });
+    return [
+      { files: [`src/${folder}/**`], rules: forbid(...usual) },
+      ...parts.map((part) => ({ files: [`src/${folder}/${part}/**`], rules: forbid(...usual, apart(part)) })),
+      ...(folder === 'vscode' ? [{ files: ['src/vscode/participant/**'], rules: forbid(upward) }] : []),
+    ];
   }),
 );
 
@@ -49,7 +66,7 @@ export default defineConfig(
   ts.configs.recommended,
   { files: ['**/*.{js,cjs}'], rules: { 'no-undef': 'off', '@typescript-eslint/no-require-imports': 'off' } },
   {
-    files: ['{src,webview}/**/*.{ts,tsx}'],
+    files: ['{src,webview}/**/*.{ts,tsx,cts}'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -70,8 +87,8 @@ export default defineConfig(
     },
   },
   {
-    files: ['src/{registry,session,engine,hosts}/**'],
-    ignores: ['src/hosts/setup/**'],
+    files: ['src/{library,state,workspace,delivery,features,hosts,cli/commands}/**'],
+    ignores: ['src/cli/commands/{doctor,examples}.ts'],
     rules: {
       'no-restricted-properties': [
         'error',

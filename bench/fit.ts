@@ -24,7 +24,7 @@ const folds = heldOutModels();
 for (const kind of (Object.keys(USED) as Kind[]).filter(
   (each) => asked.length === 0 || asked.includes(each),
 )) {
-  for (const method of ['words', 'meaning'] as const) {
+  for (const method of kind === 'routes' ? (['words'] as const) : (['words', 'meaning'] as const)) {
     const cases = await casesToFit(suites, kind, gathererWith(method === 'meaning' ? meaning : undefined));
     const weights = (models[kind][method] = fitWeights(cases, USED[kind]));
     for (const [fold, heldOut] of folds.entries())

@@ -1,4 +1,4 @@
-// How long indexing and a `route` process take. Usage: npm run bench:index -- [--editor] SUITE...
+// How long indexing takes. Usage: npm run bench:index -- [--editor] SUITE...
 import assert from 'node:assert/strict';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -8,14 +8,13 @@ import { scratch } from '../test/support/scratch';
 import { measureEditor } from './indexing/editor';
 import { libraryOf } from './indexing/library';
 import type { ScanCost } from './indexing/probe';
-import { buildProduct, bundled, CLI, mustRun } from './process/node';
+import { buildProduct, bundled, mustRun } from './process/node';
 import { check, mebibytes, median } from './process/results';
 
 const USUAL_SIZE = 500;
 const LARGER_SIZES = [1_000, 2_500, 5_000];
 const COLD_RUNS = 5;
 const WARM_RUNS = 5;
-const REQUEST = 'review this pull request and add the missing unit tests';
 
 const { values, positionals: suites } = parseArgs({
   allowPositionals: true,
@@ -32,32 +31,7 @@ if (values.editor) {
   await measureEditor(libraryOf(suites, USUAL_SIZE));
 } else {
   buildProduct();
-  await measureRouting();
   await measureScaling();
-}
-
-/** Runs are interleaved, so that a busy moment slows all three kinds alike. */
-async function measureRouting(): Promise<void> {
-  const place = scratch(libraryOf(suites, USUAL_SIZE));
-  const times = { bare: [] as number[], warm: [] as number[], cold: [] as number[] };
-  const route = async (): Promise<number> => (await mustRun(place, [CLI, 'route', REQUEST, '--json'])).ms;
-  for (let round = 0; round < COLD_RUNS; round++) {
-    place.remove(place.folders.cache);
-    times.cold.push(await route());
-    for (let run = 0; run < WARM_RUNS; run++) {
-      times.bare.push((await mustRun(place, ['-e', '0'])).ms);
-      times.warm.push(await route());
-    }
-  }
-  const bare = median(times.bare);
-  console.log(`A route process over ${USUAL_SIZE} skills, against ${bare.toFixed(1)} ms for node -e 0`);
-  for (const [kind, most] of [
-    ['warm', 6],
-    ['cold', 75],
-  ] as const) {
-    const ms = median(times[kind]);
-    check(ms <= most * bare, `${kind}: ${figure(ms)} ms, ${(ms / bare).toFixed(1)} times (at most ${most})`);
-  }
 }
 
 async function measureScaling(): Promise<void> {

@@ -1,12 +1,11 @@
 // What hooks cost with the resident router, on the command that set-up installs. The first suite gives the prompts.
 import assert from 'node:assert/strict';
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, cpSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { userFolders } from '../src/base/userFolders';
 import { figure } from '../src/base/wording';
 import { addressOf } from '../src/resident/address';
-import { ask, originOf } from '../src/resident/client';
+import { ask, clientOf } from '../src/resident/client';
 import { turnsOf } from '../test/support/hooks';
 import { libraryOf } from './indexing/library';
 import { buildProduct, CLI, mustRun, type Run } from './process/node';
@@ -20,6 +19,8 @@ const COLD_RUNS = 5;
 const TURNS = 10_000;
 const TURNS_PER_SAMPLE = 500;
 const TURNS_PER_CONVERSATION = 10;
+const TURNS_PER_EDIT = 1_100;
+const HOOK_PATIENCE_MS = 4_400;
 const MOST_GROWTH = 0.1;
 const FIRST_PROMPT_MS = 5_000;
 const GATE = {
@@ -57,9 +58,17 @@ async function cold(): Promise<void> {
     await installed.stop();
     place.remove(place.folders.cache);
   };
-  await time(installed, 'cold index of 505 skills, in a route process', 50, COLD_RUNS, async () => {
+  await time(installed, 'cold index of 505 skills, by route', 40, COLD_RUNS, async () => {
     await empty();
     return mustRun(place, [CLI, 'route', timedPrompt(0)]);
+  });
+  await time(installed, 'a second route', 3, TIMED_RUNS, (at) =>
+    mustRun(place, [CLI, 'route', timedPrompt(at)]),
+  );
+  await time(installed, 'the same skills in a second worktree', 10, COLD_RUNS, (at) => {
+    const cwd = place.path(`../worktree-${at}`);
+    cpSync(place.workspace, cwd, { recursive: true });
+    return mustRun(place, [CLI, 'route', timedPrompt(0)], { cwd });
   });
   await empty();
   place.env.CONTEXT_ROUTER_MODEL_DIR = resolve(modelFolder!);
@@ -101,7 +110,7 @@ async function model(): Promise<void> {
   console.log(
     `       index and vectors of 505 skills, in the background: ${figure((performance.now() - start) / 1000)} s`,
   );
-  await timePrompts(installed, '505 skills, with the model', 2.5, 'used');
+  await timePrompts(installed, '505 skills, with the model', 2, 'used');
   await memory(installed, '505 skills', 250);
   await installed.stop();
   await firstPrompt(installed, '505 skills, from the cache');
@@ -121,10 +130,10 @@ async function large(): Promise<void> {
   installed.place.env.CONTEXT_ROUTER_MODEL_DIR = resolve(modelFolder!);
   await firstPrompt(installed, '20,000 skills, from the cache');
   await installed.prepared();
-  await timePrompts(installed, '20,000 skills, with the model', 4, 'used');
+  await timePrompts(installed, '20,000 skills, with the model', 3, 'used');
   await afterEdit(installed, SIZES.large);
   await installed.prepared();
-  await memory(installed, '20,000 skills', 800);
+  await memory(installed, '20,000 skills', 600);
   await installed.stop();
 }
 
@@ -162,8 +171,7 @@ async function firstPrompt(installed: Installed, what: string): Promise<void> {
 }
 
 async function afterEdit(installed: Installed, size: number): Promise<void> {
-  const { place } = installed;
-  appendFileSync(place.path(Object.keys(libraryOf(suites, 1))[0]!), '\nOne more line.\n');
+  edit(installed);
   const { ms, outcome } = await outcomeOf(installed);
   check(
     outcome !== 'not routed',
@@ -185,18 +193,17 @@ async function outcomeOf(installed: Installed): Promise<{ ms: number; outcome: s
 
 /** The turns go straight to the socket, as a hook would send them. */
 async function memory(installed: Installed, what: string, mostMegabytes: number): Promise<void> {
-  const { folders, env, workspace } = installed.place;
+  const { folders, env } = installed.place;
   const { runtime, pid, answered } = await installed.resident();
   const turns = Number(values.turns);
   const samples: number[] = [];
+  let unrouted = 0;
   for (let turn = 1; turn <= turns; turn++) {
     const prompt = `${queries[turn % queries.length]} (ticket t${turn})`;
     const event = installed.promptEvent(prompt, String(Math.floor(turn / TURNS_PER_CONVERSATION)));
-    const origin = {
-      ...originOf(runtime, 60_000),
-      env,
-      cwd: workspace,
-      folders: { ...userFolders(), ...folders, model: env.CONTEXT_ROUTER_MODEL_DIR! },
+    const client = {
+      ...clientOf(runtime, HOOK_PATIENCE_MS),
+      folders: { ...folders, env, model: env.CONTEXT_ROUTER_MODEL_DIR! },
     };
     const job = {
       kind: 'hook' as const,
@@ -204,12 +211,19 @@ async function memory(installed: Installed, what: string, mostMegabytes: number)
       event: Buffer.from(event).toString('base64'),
       isRepeat: false,
     };
-    await ask(addressOf(folders), { kind: 'job', origin, job }, origin.deadline);
+    if (turn % TURNS_PER_EDIT === 0) edit(installed);
+    await ask(addressOf(folders), { kind: 'job', client, job }, client.deadline).then((reply) => {
+      if (reply.kind !== 'done' || reply.output.text.includes('still being indexed')) unrouted++;
+    });
     if (turn % Math.min(TURNS_PER_SAMPLE, turns / 4) === 0)
       samples.push((await installed.resident()).memoryBytes / 1e6);
   }
   const last = await installed.resident();
   assert.deepEqual([last.pid, last.answered - answered, last.workspaces.length], [pid, turns, 1]);
+  check(
+    unrouted === 0,
+    `prompts not routed, with an edit every ${figure(TURNS_PER_EDIT)} turns: ${unrouted}`,
+  );
   const quarter = samples.length >> 2;
   const [early, late] = [median(samples.slice(quarter, 2 * quarter)), median(samples.slice(-quarter))];
   const highest = Math.max(...samples);
@@ -221,4 +235,8 @@ async function memory(installed: Installed, what: string, mostMegabytes: number)
     late <= early * (1 + MOST_GROWTH),
     `it is flat: ${figure(early)} MB in the second quarter, ${figure(late)} MB in the last`,
   );
+}
+
+function edit({ place }: Installed): void {
+  appendFileSync(place.path(Object.keys(libraryOf(suites, 1))[0]!), '\nOne more line.\n');
 }

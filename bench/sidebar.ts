@@ -36,8 +36,9 @@ if (suites.length === 0) {
 buildProduct();
 const place = scratch(libraryOf(suites, SKILLS));
 const catalog = new Catalog(await place.scan());
-// In the editor the scan's thread has worked this out.
+// In the editor the scan's thread has worked these out.
 const { length: conflicts } = catalog.derive(conflictMap);
+catalog.registry.entries.forEach(({ size }) => size.tokens);
 const store = new SessionStore(place.folders.state, [place.workspace]);
 const messages = (): string =>
   JSON.stringify([

@@ -40,9 +40,8 @@ const bundles = [
   {
     ...commonJs,
     entryPoints: { cli: 'src/cli/client.ts', control: 'src/resident/control.ts' },
-    external: ['./launcher.cjs', './control'],
+    external: ['./main.cjs', './control'],
   },
-  { ...commonJs, ...asCjs, entryPoints: { launcher: 'src/cli/launcher.ts' } },
   { ...commonJs, ...asCjs, entryPoints: { tokenizer: TOKENIZER, http: 'undici' } },
   {
     ...commonJs,

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { userFolders } from '../src/base/userFolders';
-import { progressOf } from '../src/cli/terminal';
+import { progressOf } from '../bench/process/progress';
 import { ACTIVITIES } from '../src/language/lexicon/activities';
 import { softmax } from '../src/language/lexicon/classifier';
 import { loadEmbedder } from '../src/language/encoder/embedder';

@@ -2,6 +2,7 @@
 import { userFolders } from '../../src/base/userFolders';
 import { Scanner } from '../../src/library/scanner';
 import { retainedBytes } from '../process/heap';
+import { HOST_RULES } from '../../src/hosts/rules';
 
 export interface ScanCost {
   ms: number;
@@ -12,14 +13,19 @@ export interface ScanCost {
 }
 
 const start = performance.now();
-const scanner = new Scanner({ roots: [process.cwd()], trusted: true, folders: userFolders() });
+const scanner = new Scanner({
+  roots: [process.cwd()],
+  trusted: true,
+  folders: userFolders(),
+  hostRules: HOST_RULES,
+});
 void scanner.scan().then((registry) => {
   const cost: ScanCost = {
     ms: performance.now() - start,
     peakBytes: process.resourceUsage().maxRSS * 1024,
     retainedBytes: retainedBytes(),
     entries: registry.entries.length,
-    filesRead: scanner.filesRead,
+    filesRead: scanner.cache.filesRead,
   };
   console.log(JSON.stringify(cost));
 });

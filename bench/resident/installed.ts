@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { eventually } from '../../test/support/editor/eventually';
 import { residentOf } from '../../test/support/resident';
 import { type Files, type Scratch, scratch } from '../../test/support/scratch';
@@ -18,7 +17,7 @@ export class Installed {
   static async with(files: Files): Promise<Installed> {
     const place = scratch(files).withResident();
     await mustRun(place, [CLI, 'setup', 'claude', '--user', '--yes']);
-    const { hooks } = JSON.parse(readFileSync(join(place.folders.claude, 'settings.json'), 'utf8'));
+    const { hooks } = JSON.parse(readFileSync(place.path('~/.claude/settings.json'), 'utf8'));
     return new Installed(place, hooks.UserPromptSubmit[0].hooks[0].command);
   }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { userFolders } from '../../src/base/userFolders';
-import { progressOf } from '../../src/cli/terminal';
+import { progressOf } from '../process/progress';
 import { Gatherer } from '../../src/workspace/gather';
 import { isModelInstalled } from '../../src/language/encoder/install';
 import { Meaning } from '../../src/language/encoder/meaning';
@@ -14,14 +14,14 @@ export function openMeaning(): Meaning | undefined {
   const runtimeFolder = join(import.meta.dirname, '..', '..', 'dist');
   if (!isModelInstalled(model)) return undefined;
   if (!existsSync(join(runtimeFolder, 'embedder.mjs'))) throw new Error('Run `npm run build` first.');
-  const onProgress = progressOf('Working out vectors, which are then cached');
-  return new Meaning({ modelFolder: model, cacheFolder: cache, runtimeFolder, patience: 'wait', onProgress });
+  return new Meaning({ modelFolder: model, cacheFolder: cache, runtimeFolder });
 }
 
 /** Tools cost no tokens here, so that the budget has no say in a score. */
 export function gathererWith(meaning?: Meaning): Gatherer {
+  const onProgress = progressOf('Working out vectors, which are then cached');
   const compare: Meaning['compare'] = async (request, documents) => {
-    const comparison = (await meaning?.compare(request, documents)) ?? { state: 'not-installed' };
+    const comparison = (await meaning?.compare(request, documents, onProgress)) ?? { state: 'not-installed' };
     if (comparison.state === 'failed') throw new Error('The embedding model failed. Install it again.');
     return comparison;
   };

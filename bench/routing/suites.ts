@@ -12,6 +12,7 @@ import { Scanner } from '../../src/library/scanner';
 import type { Entry, Registry, Stack } from '../../src/library/types';
 import type { LiveTool } from '../../src/routing/toolbox';
 import { buildIndex, type DocumentTerms } from '../../src/language/termIndex';
+import { HOST_RULES } from '../../src/hosts/rules';
 
 export type Prompt = LabelledPrompt & { expect: string[]; plan?: boolean };
 
@@ -66,7 +67,13 @@ export async function loadSuites(folder: string): Promise<Suite[]> {
 async function loadSuite(name: string, folder: string, prompts: Prompt[]): Promise<Suite> {
   const toolsFile = join(folder, 'tools.json');
   if (!existsSync(toolsFile)) return suiteOf(name, await scanAlone([folder]), prompts);
-  return { name, kind: 'tools', registry: await scanAlone([]), tools: readToolsFile(toolsFile), prompts };
+  return {
+    name,
+    kind: 'tools',
+    registry: await scanAlone([]),
+    tools: readToolsFile(toolsFile, '.'),
+    prompts,
+  };
 }
 
 /** The same turns against two libraries. The second is by other authors, and its labels are ours. */
@@ -148,18 +155,14 @@ function scanSkills(folders: readonly string[]): Promise<Registry> {
 /** With a home folder that holds only `files`, so that the user's own skills stay out of it. */
 export async function scanAlone(roots: string[], files: Record<string, string> = {}): Promise<Registry> {
   const home = mkdtempSync(join(tmpdir(), 'context-router-bench-'));
-  const folders = userFolders();
-  for (const key of Object.keys(folders) as (keyof typeof folders)[])
-    folders[key] = key === 'home' ? home : join(home, `.${key}`);
-  try {
-    for (const [path, text] of Object.entries(files)) {
-      mkdirSync(dirname(join(home, path)), { recursive: true });
-      writeFileSync(join(home, path), text);
-    }
-    return await new Scanner({ roots, trusted: true, folders }).scan();
-  } finally {
-    rmSync(home, { recursive: true, force: true });
+  // Tokens are counted on demand, so the files must outlast the scan.
+  process.setMaxListeners(0).once('exit', () => rmSync(home, { recursive: true, force: true }));
+  const folders = { ...userFolders(), home, env: {}, cache: join(home, '.cache'), data: join(home, '.data') };
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(home, path)), { recursive: true });
+    writeFileSync(join(home, path), text);
   }
+  return new Scanner({ roots, trusted: true, folders, hostRules: HOST_RULES }).scan();
 }
 
 export function readLines<T>(path: string): T[] {
@@ -174,6 +177,6 @@ function readPrompts(path: string): Prompt[] {
 }
 
 function termsOfEntry({ path, kind }: Entry): DocumentTerms {
-  if (!termsByPath.has(path)) termsByPath.set(path, parseEntry(readText(path), path, kind, () => 0).terms);
+  if (!termsByPath.has(path)) termsByPath.set(path, parseEntry(readText(path), path, kind).terms);
   return termsByPath.get(path)!;
 }

@@ -60,3 +60,6 @@ export function didYouMean(typed: string, known: readonly string[], most?: numbe
   const names = nearestNames(typed, known, most);
   return names.length > 0 ? ` Did you mean ${listed(names.map(quoted), 'or')}?` : '';
 }
+
+/** What a user types before a command in a terminal, where a chat has a slash. */
+export const COMMAND_PREFIX = 'context-router ';

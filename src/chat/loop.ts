@@ -11,12 +11,12 @@ import {
   type Output,
   type ResultPart,
   textPart,
-  type ToolSpec,
   type TurnHost,
 } from './model';
 import { guidanceOf, instructionsOf, shortlistBlocks } from '../delivery/blocks';
 import { requestTool, SKILL_TOOLS } from '../delivery/skillTools';
 import { Transcript } from './transcript';
+import type { ToolSpec } from '../delivery/tool';
 
 const ROUTER_TOOLS = [...SKILL_TOOLS, requestTool];
 

@@ -1,5 +1,6 @@
 import type { CountTokens } from '../workspace/gather';
 import type { Ability } from '../routing/abilities';
+import type { ToolSpec } from '../delivery/tool';
 
 // What a turn needs of its host, in no host's terms.
 
@@ -32,12 +33,6 @@ export interface ResultPart {
 export interface Message {
   role: 'user' | 'assistant';
   parts: (Content | CallPart | ResultPart)[];
-}
-
-export interface ToolSpec {
-  name: string;
-  description: string;
-  inputSchema?: object;
 }
 
 export interface TurnHost {

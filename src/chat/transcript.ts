@@ -1,7 +1,8 @@
 import { sumBy } from 'es-toolkit';
 import { figure } from '../base/wording';
 import { type CountTokens, schemaTextOf } from '../workspace/gather';
-import { type Dialogue, type Message, type TextPart, textPart, type ToolSpec } from './model';
+import { type Dialogue, type Message, type TextPart, textPart } from './model';
+import type { ToolSpec } from '../delivery/tool';
 
 /** Hosts do not say what an image costs. This is about a screenshot's worth. */
 const OPAQUE_TOKENS = 1_000;

@@ -6,6 +6,7 @@ import { isInside, realPathOf, withForwardSlashes } from '../base/paths';
 import { clipped, counted, quoted } from '../base/wording';
 import type { Ability } from '../routing/abilities';
 import { defineTool, type Tool } from '../delivery/tool';
+import { EDIT_TOOL_NAME } from '../routing/ownTools';
 
 /** The host's view of the workspace. Paths are absolute. */
 export interface WorkspaceFiles {
@@ -79,7 +80,7 @@ export const editInput = z.object({
 });
 
 export const editFile = defineTool({
-  name: 'router_edit_file',
+  name: EDIT_TOOL_NAME,
   title: 'Edit a file',
   description: 'Replace some text in a workspace file, or create a file.',
   input: editInput,

@@ -1,6 +1,6 @@
 import { messageOf } from '../base/errors';
-import { askOrStart, isSwitchedOff, originOf, type ResidentReply } from '../resident/client';
-import type { HookJob, Origin, Output } from '../resident/protocol';
+import { askOrStart, isSwitchedOff, clientOf, type ResidentReply } from '../resident/client';
+import type { Client, JobOf, JobResult } from '../resident/protocol';
 import { printAndExit, readInput } from './hookStreams';
 
 /** From the start of the process. With the time to start and end it, a prompt is held for five seconds at most. */
@@ -14,7 +14,7 @@ export const HOOKS_SWITCH = 'CONTEXT_ROUTER_HOOKS';
 
 export interface Fallback {
   /** For a hook that the resident has not answered. */
-  finishHook: (job: HookJob, origin: Origin, outcome: ResidentReply) => Promise<Output>;
+  finishHook: (job: JobOf<'hook'>, client: Client, outcome: ResidentReply) => Promise<JobResult>;
 }
 
 /**
@@ -23,26 +23,26 @@ export interface Fallback {
  */
 export async function runHook(args: string[], runtime: string, loadFallback: () => Fallback): Promise<void> {
   let hasAnswered = false;
-  const answer = ({ text, messages }: Output): void => {
+  const answer = ({ text, fault }: JobResult): void => {
     if (hasAnswered) return;
     hasAnswered = true;
-    for (const message of messages) process.stderr.on('error', () => {}).write(`${message}\n`);
+    if (fault !== undefined) process.stderr.on('error', () => {}).write(`${fault}\n`);
     printAndExit(text);
   };
   const giveUp = (cause: string): void =>
-    answer({ text: NO_OPINION, messages: [`context-router hook: ${cause}`] });
+    answer({ text: NO_OPINION, fault: `context-router hook: ${cause}` });
   try {
-    const origin = originOf(runtime, PATIENCE_MS, Date.now() - process.uptime() * 1000);
-    setTimeout(giveUp, origin.deadline + GRACE_MS - Date.now(), 'There was no answer in time.');
-    const job: HookJob = {
+    const client = clientOf(runtime, PATIENCE_MS, Date.now() - process.uptime() * 1000);
+    setTimeout(giveUp, client.deadline + GRACE_MS - Date.now(), 'There was no answer in time.');
+    const job: JobOf<'hook'> = {
       kind: 'hook',
       args,
       event: (await readInput()).toString('base64'),
       isRepeat: false,
     };
-    if (isSwitchedOff(HOOKS_SWITCH)) return answer({ text: NO_OPINION, messages: [] });
-    const outcome = await askOrStart(origin, job, () => (job.isRepeat = true));
-    answer(outcome.kind === 'done' ? outcome.output : await loadFallback().finishHook(job, origin, outcome));
+    if (isSwitchedOff(HOOKS_SWITCH)) return answer({ text: NO_OPINION });
+    const outcome = await askOrStart(client, job, { onLost: () => (job.isRepeat = true) });
+    answer(outcome.kind === 'done' ? outcome.output : await loadFallback().finishHook(job, client, outcome));
   } catch (error) {
     giveUp(messageOf(error));
   }

@@ -4,6 +4,7 @@ import { readText } from '../base/files';
 import { LIMITS } from '../base/limits';
 import { readJson } from '../library/documents';
 import type { LiveTool } from '../routing/toolbox';
+import { resolve } from 'node:path';
 
 const toolSchema = z.object({
   name: z.string().min(1),
@@ -18,10 +19,10 @@ const fileSchema = z.preprocess(
   z.array(toolSchema),
 );
 
-export function readToolsFile(path: string | undefined): LiveTool[] {
+export function readToolsFile(path: string | undefined, folder: string): LiveTool[] {
   if (path === undefined) return [];
   try {
-    const { value, error, lineOf } = readJson(readText(path, LIMITS.hostFileBytes));
+    const { value, error, lineOf } = readJson(readText(resolve(folder, path), LIMITS.hostFileBytes));
     if (error) throw new Refusal(`Line ${error.line}: ${error.message}`);
     const { data, error: mismatch } = fileSchema.safeParse(value);
     if (!data)

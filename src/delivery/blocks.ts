@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { messageOf } from '../base/errors';
 import { clipped, oneLine } from '../base/wording';
 import type { Turn } from '../workspace/turn';
-import { listBundledFiles, readContent, readDoc } from '../library/entries/content';
+import { listBundledFiles, readContent, readBody } from '../library/entries/content';
 import type { ProjectDoc } from '../library/types';
 import type { LoadedSkill } from '../routing/decision';
 import { tagged } from '../language/tagged';
@@ -54,7 +54,7 @@ export function shortlistBlocks({ catalog, decision: { shortlist } }: Turn): str
 export function skillBlock(turn: Turn, { name, level }: Pick<LoadedSkill, 'name' | 'level'>): string {
   const entry = turn.catalog.requireSkill(name);
   return block(turn, 'skill', { name, folder: dirname(entry.path) }, () => {
-    const isCut = level === 1 && entry.coreTokens < entry.tokens;
+    const isCut = level === 1 && entry.size.coreTokens < entry.size.tokens;
     const files = level === 3 ? listBundledFiles(entry) : [];
     return [
       readContent(entry, level, argumentsOf(turn)),
@@ -79,7 +79,7 @@ export function docBlocks(turn: Turn): string[] {
 }
 
 export function docBlock(turn: Turn, doc: ProjectDoc): string {
-  return block(turn, 'project-doc', { name: doc.name }, () => readDoc(doc));
+  return block(turn, 'project-doc', { name: doc.name }, () => readBody(doc.path));
 }
 
 /** What `$ARGUMENTS` stands for. Instructions are never cut, so a long request is only pointed to. */

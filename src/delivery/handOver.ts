@@ -1,13 +1,13 @@
 import { oneLine } from '../base/wording';
 import type { Entry } from '../library/types';
-import type { Adapter } from '../hosts/adapter';
+import type { HookHost } from './host';
 
-export function nameIn({ name: host }: Adapter, { hostNames, name }: Entry): string {
+export function nameIn({ name: host }: HookHost, { hostNames, name }: Entry): string {
   return hostNames[host] ?? name;
 }
 
 /** What to tell the model in place of a skill's text, if the host has that skill and must run it itself. */
-export function handOverOf({ name: host, skillTool }: Adapter, entry: Entry): string | undefined {
+export function handOverOf({ name: host, skillTool }: HookHost, entry: Entry): string | undefined {
   const name = entry.hostNames[host];
   if (!entry.needsHost || skillTool === undefined || name === undefined) return undefined;
   return oneLine(

@@ -3,8 +3,8 @@ import { messageOf } from '../base/errors';
 import type { Router } from '../workspace/router';
 import type { Turn } from '../workspace/turn';
 import type { Tool } from './tool';
-import { SKILL_TOOL_NAMES } from './toolNames';
-import type { Adapter } from '../hosts/adapter';
+import { SKILL_TOOL_NAMES } from '../routing/ownTools';
+import type { HookHost } from './host';
 import { handOverOf } from './handOver';
 
 /** Such a call does not carry the user's request. This stands in for it, also as a skill's `$ARGUMENTS`. */
@@ -20,7 +20,7 @@ export async function callSkillTool(
   router: Router,
   tool: Tool<Turn>,
   input: unknown,
-  adapter?: Adapter,
+  adapter?: HookHost,
 ): Promise<CallResult> {
   const { query, name } = isRecord(input) ? input : {};
   const request = { text: typeof query === 'string' ? query : UNSEEN_REQUEST, files: [] };

@@ -4,8 +4,7 @@ import type { Turn } from '../workspace/turn';
 import { readBundledFile } from '../library/entries/content';
 import { skillBlock } from './blocks';
 import { defineTool, type Tool } from './tool';
-import { SKILL_TOOL_NAMES } from './toolNames';
-import { editFile } from '../chat/workspaceTools';
+import { SKILL_TOOL_NAMES } from '../routing/ownTools';
 
 const MOST_FOUND = 5;
 const LONGEST_DESCRIPTION = 300;
@@ -24,7 +23,7 @@ const findSkill = defineTool({
       `- ${name} (${note}): ${clipped(oneLine(description), LONGEST_DESCRIPTION)}`;
     const skillLines = skills.slice(0, MOST_FOUND).map(({ name, confidence }) => {
       const entry = turn.catalog.requireSkill(name);
-      return line(entry, `${confidence}% likely, ${figure(entry.tokens)} tokens`);
+      return line(entry, `${confidence}% likely, ${figure(entry.size.tokens)} tokens`);
     });
     const hidden = tools.filter(({ name }) => !turn.decision.tools.includes(name)).slice(0, MOST_FOUND);
     return [
@@ -82,11 +81,6 @@ export const requestTool = defineTool({
 });
 
 export const SKILL_TOOLS: readonly Tool<Turn>[] = [findSkill, loadSkill, readSkillFile];
-
-/** Also true where a host has put the name of the router's MCP server in front. */
-export function isRouterTool(name: string): boolean {
-  return [...SKILL_TOOLS, editFile].some((tool) => name.endsWith(tool.name));
-}
 
 /** Makes a change to the turn, and tells the model what it has not read yet, and `wanted` in any case. */
 function reportingChanges(turn: Turn, change: () => void, wanted?: string): string {

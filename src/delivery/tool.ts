@@ -1,6 +1,11 @@
 import * as z from 'zod';
 import { Refusal } from '../base/errors';
-import type { ToolSpec } from '../chat/model';
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  inputSchema?: object;
+}
 
 /** A tool of the router's own. It is defined once, and each host adapts it. */
 export interface Tool<Context> extends ToolSpec {

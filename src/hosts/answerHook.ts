@@ -4,76 +4,73 @@ import { messageOf, quietly, Refusal } from '../base/errors';
 import { decodeText } from '../base/files';
 import { oneLine } from '../base/wording';
 import { readFields } from '../delivery/hooks/events';
-import { Ledger, stillHeld } from '../state/ledger';
+import { stillHeld } from '../state/held';
+import { Ledger } from '../state/ledger';
 import { onOffer, onTool } from '../delivery/hooks/onTool';
 import { adapterNamed, HOST_NAMES } from './table';
-import type { ResidentReply } from '../resident/client';
-import type { Engines } from '../workspace/open';
-import type { HookJob, Origin, Output } from '../resident/protocol';
 import { recordFault } from '../state/faults';
-import { jsonLineOf } from '../cli/terminal';
+import { jsonLineOf } from '../base/json';
+import type { UserFolders } from '../base/userFolders';
+import type { CallContext } from './callContext';
 
-/** Imported on use, since a tool hook needs no router. */
-const ownEngines: Engines = {
-  use: async (need, work) => (await import('../cli/workspace')).OWN_ENGINES.use(need, work),
-};
+export interface HookCall {
+  /** The words after `hook`. */
+  args: string[];
+  /** The bytes of standard input, in base 64. */
+  event: string;
+  /** Whether a resident may have answered already, and died before the answer was out. */
+  isRepeat: boolean;
+}
 
-/** For a hook that no resident has answered. */
-export async function finishHook(job: HookJob, origin: Origin, { kind }: ResidentReply): Promise<Output> {
-  if (kind === 'silent') return failure(job, origin, 'The resident router did not answer in time.');
-  return performHook(job, origin, ownEngines);
+export interface HookAnswer {
+  text: string;
+  /** For standard error. */
+  fault?: string;
 }
 
 /** Never fails. What goes wrong is noted for `doctor`, and the host gets no opinion. */
-export async function performHook(
-  job: HookJob,
-  origin: Origin,
-  engines: Engines,
-  isAbandoned = (): boolean => false,
-): Promise<Output> {
+export async function answerHook(call: HookCall, context: CallContext): Promise<HookAnswer> {
   try {
-    const lines = [await answer(job, origin, engines, isAbandoned)].flat();
-    return { text: lines.map((line) => jsonLineOf(line)).join(''), messages: [] };
+    const lines = [await answer(call, context)].flat();
+    return { text: lines.map((line) => jsonLineOf(line)).join('') };
   } catch (error) {
-    return failure(job, origin, messageOf(error));
+    return failedHook(call, context.folders, messageOf(error));
   }
 }
 
-function failure({ args }: HookJob, { folders }: Origin, cause: string): Output {
+export function failedHook({ args }: HookCall, folders: UserFolders, cause: string): HookAnswer {
   const source = ['hook', ...HOST_NAMES.filter((host) => args.includes(host))].join(' ');
   quietly(() => recordFault(folders.state, source, cause));
-  return { text: jsonLineOf({}), messages: [oneLine(`context-router ${source}: ${cause}`)] };
+  return { text: jsonLineOf({}), fault: oneLine(`context-router ${source}: ${cause}`) };
 }
 
-async function answer(
-  job: HookJob,
-  origin: Origin,
-  engines: Engines,
-  isAbandoned: () => boolean,
-): Promise<object> {
+async function answer(call: HookCall, context: CallContext): Promise<object> {
   const { positionals, values } = parseArgs({
-    args: job.args,
+    args: call.args,
     allowPositionals: true,
     options: { cwd: { type: 'string' }, 'where-set-up': { type: 'boolean' } },
   });
   const adapter = adapterNamed(positionals.join(' '));
-  const { folders, env } = origin;
-  const event = adapter.eventOf(readFields(z.record(z.string(), z.unknown()), payloadOf(job)), folders, env);
+  const { folders, startedAt } = context;
+  const event = adapter.eventOf(readFields(z.record(z.string(), z.unknown()), payloadOf(call)), folders);
   if (!event) return {};
 
   const ledger = new Ledger(folders.state, adapter.name, event.session);
   switch (event.kind) {
     case 'prompt': {
-      const { promptHook } = await import('./answerPrompt');
+      // Imported on use, since a tool hook needs no router.
+      const { answerPrompt } = await import('./answerPrompt');
       // A repeat has claimed its prompt already, and the dead resident may still hold the lock for that.
-      if (job.isRepeat) takeBack(ledger, origin);
-      const setting = { adapter, origin, engines, ledger };
-      const reply = await promptHook(job.isRepeat ? { ...event, stamp: undefined } : event, {
-        ...setting,
+      if (call.isRepeat) takeBack(ledger, startedAt);
+      const setting = {
+        ...context,
+        adapter,
+        ledger,
         cwd: values.cwd,
         isOnlyWhereSetUp: values['where-set-up'],
-      });
-      if (isAbandoned()) takeBack(ledger, origin);
+      };
+      const reply = await answerPrompt(call.isRepeat ? { ...event, stamp: undefined } : event, setting);
+      if (context.isAbandoned?.()) takeBack(ledger, startedAt);
       return reply;
     }
     case 'tool': {
@@ -98,12 +95,12 @@ async function answer(
 }
 
 /** An answer that never reached the host gave the conversation nothing, whatever the ledger says of it. */
-function takeBack(ledger: Ledger, { startedAt }: Origin): void {
+function takeBack(ledger: Ledger, startedAt: number): void {
   const held = ledger.read().held.filter(({ since }) => since < startedAt);
   ledger.writeOrDrop({ held, gate: undefined });
 }
 
-function payloadOf({ event }: HookJob): unknown {
+function payloadOf({ event }: HookCall): unknown {
   // The parser's own message would quote the prompt into the record of faults.
   const payload = quietly((): unknown => JSON.parse(decodeText(Buffer.from(event, 'base64'))));
   if (payload === undefined) throw new Refusal('Expected the host’s event, as JSON, on standard input.');

@@ -9,64 +9,48 @@ import type { Ledger } from '../state/ledger';
 import { onPrompt } from '../delivery/hooks/onPrompt';
 import { filesNamedIn } from '../delivery/hooks/promptText';
 import { noteWorkspace } from '../features/setup/targets';
-import { projectFolderOf } from './table';
-import { type Engines, NotReady } from '../workspace/open';
-import type { Origin } from '../resident/protocol';
-import { journalFolderIn, sessionFolderOf } from '../state/location';
-import { levelsOf, projectAround, workspaceRootOf } from '../workspace/roots';
+import { projectFolderOf } from '../delivery/host';
+import { NotReady } from '../workspace/liveCatalog';
+import type { CallContext } from './callContext';
+import { ROOTS } from './rules';
+import { ADAPTERS } from './table';
 
-export interface HookSetting {
+interface HookSetting extends CallContext {
   adapter: Adapter;
-  origin: Origin;
-  engines: Engines;
   ledger: Ledger;
   cwd?: string;
   /** For a plugin, which runs in every workspace, also where the user set up only some. */
   isOnlyWhereSetUp?: boolean;
 }
 
-/** The part of `hook` that needs the router. A tool hook never loads it. */
-export async function promptHook(event: PromptEvent, setting: HookSetting): Promise<object> {
-  const { adapter, origin, engines, ledger } = setting;
-  const { folders, deadline } = origin;
-  const current = resolve(origin.cwd, event.cwd ?? '.');
-  const project = resolve(origin.cwd, projectFolderOf(adapter, origin.env) ?? current);
-  const cwd =
-    setting.cwd === undefined
-      ? projectAround(project, folders.home)
-      : setting.cwd && resolve(origin.cwd, setting.cwd);
-  if (setting.isOnlyWhereSetUp && !isSetUp(cwd, setting)) return {};
+/** Finds the prompt's workspace and its files in play, and routes it there. */
+export async function answerPrompt(event: PromptEvent, setting: HookSetting): Promise<object> {
+  const { adapter, folders, deadline, workspaces, ledger } = setting;
+  const current = resolve(folders.current, event.cwd ?? '.');
+  const project = resolve(folders.current, projectFolderOf(adapter, folders) ?? current);
+  const roots = ROOTS.rootsOf(setting.cwd ?? ROOTS.projectAround(project, folders.home), folders);
+  if (setting.isOnlyWhereSetUp && !isSetUpIn(roots, setting)) return {};
+  const { reached = [], lastTurn } = ledger.read();
+  const root = withLinksResolved(roots[0]);
+  if (!lastTurn) await noteWorkspace({ adapter, root, folders, hosts: ADAPTERS }).catch(() => {});
+
   const open = (event.files ?? []).map((file) =>
     withLinksResolved(resolveTyped(file, current, folders.home)),
   );
-  const files = [
-    ...open,
-    ...filesNamedIn(event.text, uniq([cwd, current]), folders.home),
-    ...(ledger.read().reached ?? []),
-  ];
-  const roots = levelsOf(workspaceRootOf(cwd, folders.home), folders.home);
-  const journalFolder = journalFolderIn(sessionFolderOf(folders.state, roots));
-  const root = withLinksResolved(roots[0]!);
-  const inWorkspace = open.map((file) => withForwardSlashes(relative(root, file)));
-  if (!ledger.read().lastTurn) await noteWorkspace({ adapter, root, folders }).catch(() => {});
-  return engines.use(
-    { roots, folders, caller: { host: adapter.name, files, agent: event.agent }, deadline },
-    async (engine) => {
-      try {
-        return event.answer(
-          await onPrompt(event, { ...engine, adapter, ledger, journalFolder, files: inWorkspace }),
-        );
-      } catch (error) {
-        if (error instanceof NotReady)
-          return event.answer({ context: '', summary: '', notices: [error.message] });
-        throw error;
-      }
-    },
-  );
+  const named = filesNamedIn(event.text, uniq([roots[0], current]), folders.home);
+  const caller = { host: adapter.name, files: [...open, ...named, ...reached], agent: event.agent };
+  const files = open.map((file) => withForwardSlashes(relative(root, file)));
+  try {
+    return await workspaces.use({ roots, folders, caller, deadline }, async (workspace) =>
+      event.answer(await onPrompt(event, { ...workspace, adapter, ledger, files })),
+    );
+  } catch (error) {
+    if (!(error instanceof NotReady)) throw error;
+    return event.answer({ context: '', summary: '', notices: [error.message] });
+  }
 }
 
-function isSetUp(cwd: string, { adapter, origin: { folders } }: HookSetting): boolean {
-  const levels = levelsOf(cwd, folders.home);
-  const roots = [undefined, ...levels, ...levels.flatMap((level) => mainCheckoutOf(level) ?? [])];
-  return roots.some((root) => existsSync(adapter.hooksPath({ root, folders })));
+function isSetUpIn(roots: readonly string[], { adapter, folders }: HookSetting): boolean {
+  const places = [undefined, ...roots, ...roots.flatMap((root) => mainCheckoutOf(root) ?? [])];
+  return places.some((root) => existsSync(adapter.hooksPath({ root, folders })));
 }

@@ -5,8 +5,9 @@ import { cursorRules } from './cursor/rules';
 import { geminiRules } from './gemini/rules';
 import { opencodeRules } from './opencode/rules';
 import type { HostRules } from '../library/hostRules/rules';
+import { RootFinder } from '../workspace/roots';
 
-/** Outside any host, an earlier host's folder wins a clash. */
+/** In order of precedence. */
 export const HOST_RULES: readonly HostRules[] = [
   copilotRules,
   claudeRules,
@@ -15,3 +16,5 @@ export const HOST_RULES: readonly HostRules[] = [
   geminiRules,
   opencodeRules,
 ];
+
+export const ROOTS = new RootFinder(HOST_RULES);

@@ -1,6 +1,6 @@
 import { Refusal } from '../base/errors';
 import { listed } from '../base/wording';
-import type { Adapter, Environment } from './adapter';
+import type { Adapter } from './adapter';
 import { claude } from './claude/adapter';
 import { codex } from './codex/adapter';
 import { copilot } from './copilot/adapter';
@@ -15,9 +15,4 @@ export function adapterNamed(name: string): Adapter {
   const adapter = ADAPTERS.find((each) => each.name === name);
   if (!adapter) throw new Refusal(`Name one host: ${listed(HOST_NAMES, 'or')}.`);
   return adapter;
-}
-
-/** The folder that a host was started in, if it says so. */
-export function projectFolderOf({ projectVariable }: Adapter, env: Environment): string | undefined {
-  return (projectVariable && env[projectVariable]) || undefined;
 }

@@ -1,3 +1,5 @@
+import { chunk } from 'es-toolkit';
+import { getOrCreate } from '../base/collections';
 import { pairTerm, wordReader } from './words';
 
 /**
@@ -9,26 +11,38 @@ export type Field = (typeof FIELDS)[number];
 
 const COUNT_BITS = 6;
 const MOST_COUNTED = 2 ** COUNT_BITS - 1;
-/** Few enough buckets that filling them stays inside the processor’s cache. */
+/** A term's top bits choose its bucket. That frees as many bits of a posting for the document's number. */
 const BUCKET_BITS = 10;
+const SEGMENT_DOCUMENTS = 2 ** BUCKET_BITS;
 /** Enough for the vocabulary of several hundred skills. */
 const wordsOf = wordReader(60_000);
 
 /** One document: each field's length, then pairs of a term and its counts in all fields, packed. */
 export type DocumentTerms = Uint32Array;
 
-/** Postings of all documents, bucketed by term. Typed arrays only, so that it moves between threads as it is. */
+/**
+ * The postings of up to 1,024 documents, in one array: the number of documents, where each bucket starts, each
+ * document's field lengths, then the postings. It never changes, so it is stored as it is and workspaces share it.
+ */
+export type Segment = Uint32Array;
+
+export interface PlaceInSegment {
+  segment: Segment;
+  at: number;
+}
+
+/** Plain data, so that it moves between threads as it is. */
 export interface TermIndex {
   size: number;
   /** Documents that have any text. */
   filled: number;
   lengths: Uint32Array;
-  bucketStarts: Uint32Array;
-  /** Triples of term, document and packed counts. */
-  postings: Uint32Array;
+  /** `documents` gives the number in this index of each of a segment's documents, or -1. */
+  parts: { segment: Segment; documents: Int32Array }[];
 }
 
-export const NO_TERMS: DocumentTerms = new Uint32Array(FIELDS.length);
+const STARTS = 1;
+const LENGTHS = STARTS + 2 ** BUCKET_BITS + 1;
 
 export function termsOf(fields: Partial<Record<Field, string>>): DocumentTerms {
   const counts = new Map<number, number>();
@@ -62,47 +76,70 @@ export function countIn(packed: number, fieldPosition: number): number {
   return (packed >>> (fieldPosition * COUNT_BITS)) & MOST_COUNTED;
 }
 
-/** A counting sort: linear in the postings, and quick enough to run at every start. */
-export function buildIndex(documents: readonly DocumentTerms[]): TermIndex {
-  const bucketStarts = new Uint32Array(2 ** BUCKET_BITS + 1);
-  for (const terms of documents) tally(terms, bucketStarts);
-  for (let bucket = 1; bucket < bucketStarts.length; bucket++)
-    bucketStarts[bucket]! += bucketStarts[bucket - 1]!;
+/** A counting sort, linear in the postings. */
+export function buildSegment(documents: readonly DocumentTerms[]): Segment {
+  const starts = new Uint32Array(2 ** BUCKET_BITS + 1);
+  starts[0] = LENGTHS + documents.length * FIELDS.length;
+  for (const terms of documents)
+    for (let at: number = FIELDS.length; at < terms.length; at += 2) starts[bucketOf(terms[at]!) + 1]! += 2;
+  for (let bucket = 1; bucket < starts.length; bucket++) starts[bucket]! += starts[bucket - 1]!;
 
-  const postings = new Uint32Array(bucketStarts[2 ** BUCKET_BITS]!);
-  const lengths = new Uint32Array(documents.length * FIELDS.length);
-  const nextFree = bucketStarts.slice();
+  const segment = new Uint32Array(starts.at(-1)!);
+  segment[0] = documents.length;
+  segment.set(starts, STARTS);
   documents.forEach((terms, document) => {
-    lengths.set(terms.subarray(0, FIELDS.length), document * FIELDS.length);
-    place(terms, document, postings, nextFree);
+    segment.set(terms.subarray(0, FIELDS.length), LENGTHS + document * FIELDS.length);
+    for (let at: number = FIELDS.length; at < terms.length; at += 2) {
+      const end = (starts[bucketOf(terms[at]!)]! += 2);
+      segment[end - 2] = (terms[at]! << BUCKET_BITS) | document;
+      segment[end - 1] = terms[at + 1]!;
+    }
   });
-  const filled = documents.filter((terms) => terms.length > FIELDS.length).length;
-  return { size: documents.length, filled, lengths, bucketStarts, postings };
+  return segment;
 }
 
-/** Pairs of a document that has the term, and its packed counts. */
-export function postingsOf({ bucketStarts, postings }: TermIndex, term: number): number[] {
-  const found: number[] = [];
-  const bucket = bucketOf(term);
-  for (let at = bucketStarts[bucket]!, end = bucketStarts[bucket + 1]!; at < end; at += 3) {
-    if (postings[at] === term) found.push(postings[at + 1]!, postings[at + 2]!);
+/** An index of documents that lie in any segments. One with no place has no text. */
+export function joinSegments(places: readonly (PlaceInSegment | undefined)[]): TermIndex {
+  const lengths = new Uint32Array(places.length * FIELDS.length);
+  const partsBySegment = new Map<Segment, TermIndex['parts']>();
+  let filled = 0;
+  for (const [document, place] of places.entries()) {
+    if (!place) continue;
+    const { segment, at } = place;
+    const own = segment.subarray(LENGTHS + at * FIELDS.length, LENGTHS + (at + 1) * FIELDS.length);
+    lengths.set(own, document * FIELDS.length);
+    if (own.some(Boolean)) filled++;
+    // Two files may have the same text, and then the second needs a part of its own.
+    const parts = getOrCreate(partsBySegment, segment, () => []);
+    let part = parts.find(({ documents }) => documents[at] === -1);
+    if (!part) parts.push((part = { segment, documents: new Int32Array(segment[0]!).fill(-1) }));
+    part.documents[at] = document;
   }
+  return { size: places.length, filled, lengths, parts: [...partsBySegment.values()].flat() };
+}
+
+export function buildIndex(documents: readonly DocumentTerms[]): TermIndex {
+  return joinSegments(
+    chunk(documents, SEGMENT_DOCUMENTS).flatMap((some) => {
+      const segment = buildSegment(some);
+      return some.map((_, at) => ({ segment, at }));
+    }),
+  );
+}
+
+/** Pairs of a document that has the term, and its packed counts, in no order. */
+export function postingsOf({ parts }: TermIndex, term: number): number[] {
+  const found: number[] = [];
+  const [bucket, rest] = [STARTS + bucketOf(term), (term << BUCKET_BITS) >>> BUCKET_BITS];
+  for (const { segment, documents } of parts)
+    for (let at = segment[bucket]!, end = segment[bucket + 1]!; at < end; at += 2) {
+      if (segment[at]! >>> BUCKET_BITS !== rest) continue;
+      const document = documents[segment[at]! % SEGMENT_DOCUMENTS]!;
+      if (document >= 0) found.push(document, segment[at + 1]!);
+    }
   return found;
 }
 
 function bucketOf(term: number): number {
   return term >>> (32 - BUCKET_BITS);
-}
-
-function tally(terms: DocumentTerms, sizes: Uint32Array): void {
-  for (let at: number = FIELDS.length; at < terms.length; at += 2) sizes[bucketOf(terms[at]!) + 1]! += 3;
-}
-
-function place(terms: DocumentTerms, document: number, postings: Uint32Array, nextFree: Uint32Array): void {
-  for (let at: number = FIELDS.length; at < terms.length; at += 2) {
-    const end = (nextFree[bucketOf(terms[at]!)]! += 3);
-    postings[end - 3] = terms[at]!;
-    postings[end - 2] = document;
-    postings[end - 1] = terms[at + 1]!;
-  }
 }

@@ -1,18 +1,17 @@
 import { sumBy } from 'es-toolkit';
-
-export type TokenCounter = (text: string) => number;
+import tokenizer from './tokenizer.cts';
 
 // Byte-pair encoding is quadratic in the length of an unbroken run, so text is counted in short stretches. Where
 // it can, a stretch ends with a word, which also ends a token.
 const STRETCH = /.{1,500}(?:$|(?<=\S)(?= ))|.{1,500}/gs;
 
-/** Loads the tokenizer, which is large, so callers wait until they have something to count. */
-export async function loadTokenCounter(): Promise<TokenCounter> {
-  const { countTokens } = await import('gpt-tokenizer/encoding/cl100k_base');
-  const asPlainText = { disallowedSpecial: new Set<string>() };
-  return (text) => sumBy(text.match(STRETCH) ?? [], (stretch) => countTokens(stretch, asPlainText));
+const AS_PLAIN_TEXT = { disallowedSpecial: new Set<string>() };
+
+export function countTokens(text: string): number {
+  const { countTokens: count } = tokenizer();
+  return sumBy(text.match(STRETCH) ?? [], (stretch) => count(stretch, AS_PLAIN_TEXT));
 }
 
-export async function countAllTokens(texts: readonly string[]): Promise<number[]> {
-  return texts.length === 0 ? [] : texts.map(await loadTokenCounter());
+export function countAllTokens(texts: readonly string[]): Promise<number[]> {
+  return Promise.resolve(texts.map(countTokens));
 }

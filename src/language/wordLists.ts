@@ -59,3 +59,7 @@ export const ABBREVIATIONS: ReadonlyMap<string, string[]> = new Map(
     return [short, long];
   }),
 );
+
+/** In a description, these say nothing of what a skill is for. */
+export const VAGUE_WORDS = wordList(`
+  helper helpful utility various general stuff misc useful things assistant tasks best practices skill`);

@@ -3,33 +3,28 @@ import { groupBy } from '../base/collections';
 import { isGlob, nameMatcher } from '../base/globs';
 import { isInside } from '../base/paths';
 import { quoted } from '../base/wording';
-import { type DocumentTerms, NO_TERMS } from '../language/termIndex';
 import { type ConfigLayer, mergeLayers, mergeOver } from './config/layers';
 import type { Config, SkillRule } from './config/schema';
 import type { EntryFile } from './discovery/discover';
-import { type EntryFacts, weightOf } from './entries/facts';
+import type { EntryFacts } from './entries/facts';
 import { readTriggerTests } from './entries/triggerTests';
 import { examplesFor, type WrittenExamples } from './entries/writtenExamples';
-import type { Caller } from './hostRules/rules';
+import type { Caller, HostRules } from './hostRules/rules';
 import type { HostSwitch } from './hostRules/survey';
 import { formerNamesOf, hostNamesOf, switchesOn } from './hostRules/entryRules';
 import { addressesOf } from './names';
 import type { ScanLog } from './scanLog';
-import type { Entry } from './types';
+import type { Entry, Size } from './types';
 
 export interface ReadEntry {
   file: EntryFile;
   facts: EntryFacts;
-  terms: DocumentTerms;
-}
-
-export interface IndexedEntry {
-  entry: Entry;
-  terms: DocumentTerms;
+  size: Size;
 }
 
 export interface Assembly {
-  indexed: IndexedEntry[];
+  /** Each with its place among those that were read. */
+  usable: { entry: Entry; at: number }[];
   excluded: Entry[];
   switchedOff: Entry[];
 }
@@ -39,6 +34,7 @@ interface Rules {
   layers: readonly ConfigLayer[];
   config: Config;
   switches: readonly HostSwitch[];
+  hostRules: readonly HostRules[];
   caller?: Caller;
   written: WrittenExamples;
 }
@@ -46,7 +42,7 @@ interface Rules {
 /** Turns parsed files, in order of precedence, into entries: leaves out, settles name clashes, applies the config. */
 export function assemble(
   read: readonly ReadEntry[],
-  { roots, layers, config, switches, caller, written }: Rules,
+  { roots, layers, config, switches, hostRules, caller, written }: Rules,
   log: ScanLog,
 ): Assembly {
   const isExcluded = matcherOf(config.exclude);
@@ -55,9 +51,10 @@ export function assemble(
   const shared = mergeLayers(layers.filter(({ scope }) => scope !== 'personal'));
   const isNamedByWorkspace = matcherOf([...shared.always_on, ...shared.skills.map(({ name }) => name)]);
   const holders = new Map<string, Entry>();
-  const assembly: Assembly = { indexed: [], excluded: [], switchedOff: [] };
-  for (const { file, facts, terms } of read) {
-    const entry = toEntry(file, facts, log);
+  const assembly: Assembly = { usable: [], excluded: [], switchedOff: [] };
+  for (const [at, each] of read.entries()) {
+    const { file, facts } = each;
+    const entry = toEntry(each, hostRules, log);
     if (isExcluded(entry, formerNamesOf(file))) {
       assembly.excluded.push(entry);
       continue;
@@ -88,7 +85,7 @@ export function assemble(
     settleName(entry, holders, caller, log);
     entry.statedExamples = entry.examples;
     entry.examples = uniq([...entry.examples, ...examplesFor(entry, written)]);
-    assembly.indexed.push({ entry, terms: entry.shadowedBy === undefined ? terms : NO_TERMS });
+    assembly.usable.push({ entry, at });
   }
   return assembly;
 }
@@ -112,14 +109,14 @@ function manualKeeper(
   };
 }
 
-function toEntry(file: EntryFile, facts: EntryFacts, log: ScanLog): Entry {
+function toEntry({ file, facts, size }: ReadEntry, hostRules: readonly HostRules[], log: ScanLog): Entry {
   const { kind, scope, owner, pluginRoot, realPath: path } = file;
-  const { weight = weightOf(facts.tokens), lifetime = 'single-use' } = facts;
+  const { lifetime = 'single-use' } = facts;
   const tests = readTriggerTests({ path, name: facts.name }, log);
-  const hostNames = hostNamesOf(file, facts.name);
+  const hostNames = hostNamesOf(file, facts.name, hostRules);
   // Several times quicker than a spread that is followed by more keys.
   return Object.assign({ kind, path, scope, owner, pluginRoot, alwaysOn: false, hostNames }, facts, tests, {
-    weight,
+    size,
     lifetime,
     statedExamples: tests.examples,
   });
@@ -152,7 +149,7 @@ function settleName(
   }
   entry.shadowedBy = holder.path;
   entry.alwaysOn = false;
-  const isCopy = holder.description === entry.description && holder.tokens === entry.tokens;
+  const isCopy = holder.digest === entry.digest;
   const message = `${quoted(holder.name)} is shadowed by ${isCopy ? 'a duplicate at ' : ''}${holder.path}.`;
   log.report(entry.path, { severity: isCopy ? 'info' : 'warning', message, line: 1 });
 }

@@ -12,21 +12,23 @@ const MOST_UNWATCHED = 100;
 /** A watch misses a write through a hard link, or a link changed further up. So watched files too are looked at. */
 const TRUSTED_MS = 30_000;
 /** That is done once the answer is out, and in pieces. */
-const LEISURE = { afterMs: 200, stampsPerTurn: 250 };
+const LEISURE = { afterMs: 200, stampsPerTurn: 125 };
 
 /** Undefined where it cannot vouch for the file. */
 type Stamp = string | undefined;
 
-/**
- * Whether a scan would still give the same registry. The editor's watcher reports a change a moment later; this
- * answers for the present, by the times of whatever the scan looked at.
- */
+interface FilePart {
+  path: string;
+  stamp: Stamp;
+  isSame: () => boolean;
+}
+
+/** What a scan would now find changed. It answers for the present, by the times of whatever the scan looked at. */
 export class Freshness implements ScanObserver {
   private readonly startedAt = Date.now();
   private readonly stamps = new Map<string, Stamp>();
-  private readonly entryStamps = new Map<string, Stamp>();
-  private readonly entryFolders = new Set<string>();
-  private readonly extracts: { path: string; stamp: Stamp; isSame: () => boolean }[] = [];
+  private readonly entries: { path: string; realPath: string; stamp: Stamp }[] = [];
+  private readonly extracts: FilePart[] = [];
   private readonly conditions: ((files: readonly string[]) => boolean)[] = [];
   private folderWatch?: FolderWatch;
   private isClosed = false;
@@ -39,10 +41,8 @@ export class Freshness implements ScanObserver {
     if (!this.stamps.has(path)) this.stamps.set(path, stampOf(path, this.startedAt));
   }
 
-  /** Its folder too, where a file may appear that bears on it. */
   sawEntry(path: string, realPath: string): void {
-    for (const each of [path, dirname(path)]) this.entryStamps.set(each, stampOf(each, this.startedAt));
-    this.entryFolders.add(dirname(path)).add(dirname(realPath));
+    this.entries.push({ path, realPath, stamp: entryStampOf(path, this.startedAt) });
   }
 
   sawExtract(path: string, isSame: () => boolean): void {
@@ -53,12 +53,12 @@ export class Freshness implements ScanObserver {
     this.conditions.push(condition);
   }
 
-  /** To be called once the scan is over. Until the watch stands, `holds` looks at every file. */
+  /** To be called once the scan is over. Until the watch stands, `changes` looks at every file. */
   async watch(): Promise<void> {
-    if (this.entryFolders.size <= MOST_UNWATCHED) return;
+    const folders = new Set(this.entries.flatMap(({ path, realPath }) => [dirname(path), dirname(realPath)]));
+    if (folders.size <= MOST_UNWATCHED) return;
     await pause(LEISURE.afterMs);
-    const watch = this.isClosed ? undefined : FolderWatch.over(this.entryFolders);
-    this.entryFolders.clear();
+    const watch = this.isClosed ? undefined : FolderWatch.over(folders);
     if (!watch) return;
     // What happened before the watch began went unheard.
     await this.checkAtLeisure(watch);
@@ -71,16 +71,22 @@ export class Freshness implements ScanObserver {
     return this.conditions.every((condition) => condition(files));
   }
 
-  async holds(): Promise<boolean> {
-    if (!areUnchanged(this.stamps) || !this.extractsHold()) return false;
+  /** The real paths of the entries that were edited or removed, and any other paths that have changed. */
+  async changes(): Promise<Record<'entries' | 'others', string[]>> {
+    const others = [
+      ...[...this.stamps].filter(([path, stamp]) => stamp !== stampOf(path)).map(([path]) => path),
+      ...this.extracts.filter((extract) => !isSameExtract(extract)).map(({ path }) => path),
+    ];
     const watch = this.folderWatch;
-    if (!watch) return areUnchanged(this.entryStamps);
-    // Events that came with the request are heard first.
-    await nextTurn();
-    if (watch.hasHeard && !areUnchanged(this.entryStamps)) return false;
-    watch.hasHeard = false;
-    if (Date.now() - this.checkedAt > TRUSTED_MS) void this.checkAtLeisure(watch);
-    return true;
+    if (watch) {
+      // Events that came with the request are heard first.
+      await nextTurn();
+      if (Date.now() - this.checkedAt > TRUSTED_MS) void this.checkAtLeisure(watch);
+      if (!watch.hasHeard) return { entries: [], others };
+    }
+    const edited = this.entries.filter(({ path, stamp }) => stamp !== entryStampOf(path));
+    if (watch) watch.hasHeard = edited.length > 0;
+    return { entries: edited.map(({ realPath }) => realPath), others };
   }
 
   close(): void {
@@ -89,31 +95,30 @@ export class Freshness implements ScanObserver {
     this.folderWatch = undefined;
   }
 
-  private extractsHold(): boolean {
-    return this.extracts.every((extract) => {
-      const stamp = stampOf(extract.path, Date.now());
-      if (stamp !== undefined && stamp === extract.stamp) return true;
-      if (!extract.isSame()) return false;
-      extract.stamp = stamp;
-      return true;
-    });
-  }
-
   private async checkAtLeisure(watch: FolderWatch): Promise<void> {
     this.checkedAt = Infinity;
     await pause(LEISURE.afterMs);
     let count = 0;
-    for (const [path, stamp] of this.entryStamps) {
-      if (stamp !== stampOf(path)) watch.hasHeard = true;
+    for (const { path, stamp } of this.entries) {
+      if (stamp !== entryStampOf(path)) watch.hasHeard = true;
       if (++count % LEISURE.stampsPerTurn === 0) await nextTurn();
     }
     this.checkedAt = Date.now();
   }
 }
 
-function areUnchanged(stamps: ReadonlyMap<string, Stamp>): boolean {
-  for (const [path, stamp] of stamps) if (stamp !== stampOf(path)) return false;
+function isSameExtract(extract: FilePart): boolean {
+  const stamp = stampOf(extract.path, Date.now());
+  if (stamp !== undefined && stamp === extract.stamp) return true;
+  if (!extract.isSame()) return false;
+  extract.stamp = stamp;
   return true;
+}
+
+/** Of its folder too, where a file may appear that bears on it. */
+function entryStampOf(path: string, readAt?: number): Stamp {
+  const stamps = [stampOf(path, readAt), stampOf(dirname(path), readAt)];
+  return stamps.includes(undefined) ? undefined : stamps.join();
 }
 
 /** Any write, rename or change of mode moves the change time, and a link that leads elsewhere has another inode. */

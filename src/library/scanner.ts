@@ -4,29 +4,31 @@ import { uniq, uniqBy } from 'es-toolkit';
 import { compareText } from '../base/collections';
 import { digestOf, isSamePath, realPathOf } from '../base/paths';
 import type { UserFolders } from '../base/userFolders';
-import { buildIndex } from '../language/termIndex';
+import { joinSegments } from '../language/termIndex';
 import { assemble, type ReadEntry } from './assemble';
 import { checkIdleKeys } from './config/idleKeys';
 import { mergeLayers, placesOf, readLayers } from './config/layers';
 import { checkReferences } from './config/references';
 import { discover, type Discovery, type EditorSources } from './discovery/discover';
-import { EntryCache } from './entries/cache';
+import { type CachedEntry, EntryCache } from './entries/cache';
+import { Sizes } from './entries/sizes';
 import { scanWrittenExamples } from './entries/writtenExamples';
-import type { Caller } from './hostRules/rules';
+import type { Caller, HostRules } from './hostRules/rules';
 import { ScanLog, type ScanObserver } from './scanLog';
 import { readStack } from './stack';
 import type { Entry, ProjectDoc, Registry } from './types';
+import type { OnProgress } from '../base/deadline';
 
 export interface ScanOptions {
   roots: string[];
   trusted: boolean;
   folders: UserFolders;
+  /** Outside any host, an earlier host's folder wins a clash. */
+  hostRules: readonly HostRules[];
   editor?: EditorSources;
   /** Inside a host, its rules win. */
   caller?: Caller;
 }
-
-export type Progress = (done: number, total: number) => void;
 
 /** A long scan lets timers and other callers in this often. */
 const SLICE_MS = 10;
@@ -35,7 +37,8 @@ const UNTRUSTED = 'This workspace is not trusted, so its skills, agents and conf
 /** Reads everything that is installed. It keeps its cache between scans, so a rescan reads only what changed. */
 export class Scanner {
   private readonly roots: string[];
-  private readonly cache: EntryCache;
+  private readonly sizes: Sizes;
+  readonly cache: EntryCache;
 
   constructor(private readonly options: ScanOptions) {
     const { home } = options.folders;
@@ -44,52 +47,59 @@ export class Scanner {
     this.roots = uniq(realRoots.map((root) => (isSamePath(root, home) ? home : root)));
     // The editor knows of more sources than the command line; with one cache each would evict the other's.
     const key = digestOf(JSON.stringify([this.roots, options.editor !== undefined]));
-    this.cache = new EntryCache(join(options.folders.cache, 'index', key));
+    this.cache = new EntryCache(options.folders.cache, key);
+    this.sizes = new Sizes(join(options.folders.cache, 'sizes'));
   }
 
-  /** How many entry files were read, rather than taken from the cache, in all scans so far. */
-  get filesRead(): number {
-    return this.cache.filesRead;
-  }
-
-  forget(): void {
-    this.cache.clear();
-  }
-
-  async scan(onProgress?: Progress, observer?: ScanObserver): Promise<Registry> {
-    const { folders, trusted, editor = { locations: [], plugins: [], mcpFiles: [] } } = this.options;
+  async scan(onProgress?: OnProgress, observer?: ScanObserver): Promise<Registry> {
+    const {
+      folders,
+      hostRules,
+      trusted,
+      editor = { locations: [], plugins: [], mcpFiles: [] },
+    } = this.options;
     const caller = withFiles(this.options.caller, observer?.files);
     const log = new ScanLog(observer);
     if (!trusted && this.options.roots.length > 0) log.notices.push(UNTRUSTED);
     const layers = readLayers(this.roots, folders, log);
     const config = mergeLayers(layers);
     const locations = editor.locations.filter(({ scope }) => trusted || scope !== 'workspace');
-    const found = discover(this.roots, folders, layers, { editor: { ...editor, locations }, caller }, log);
+    const found = discover(
+      this.roots,
+      folders,
+      layers,
+      { editor: { ...editor, locations }, caller, hostRules },
+      log,
+    );
 
     for (const folder of found.searched) observer?.sawPath(folder);
 
-    const { indexed, excluded, switchedOff } = assemble(
-      await this.readEntries(found, log, onProgress),
+    const read = await this.readEntries(found, log, onProgress);
+    const { usable, excluded, switchedOff } = assemble(
+      read,
       {
         roots: this.roots,
         layers,
         config,
         switches: found.switches,
+        hostRules,
         caller,
         written: scanWrittenExamples(folders.data, log),
       },
       log,
     );
-    indexed.sort((a, b) => compareText(a.entry.name, b.entry.name));
-    const entries = indexed.map(({ entry }) => entry);
-    const docs = await this.readDocs(found, entries, log);
+    usable.sort((a, b) => compareText(a.entry.name, b.entry.name));
+    const entries = usable.map(({ entry }) => entry);
+    const docs = this.readDocs(found, entries, log);
     this.cache.save();
     checkReferences(layers, { ...found, entries, excluded }, log);
     checkIdleKeys(layers, log);
     return {
       entries,
       switchedOff,
-      index: buildIndex(indexed.map(({ terms }) => terms)),
+      index: joinSegments(
+        usable.map(({ entry, at }) => (entry.shadowedBy ? undefined : read[at]!.cached.place)),
+      ),
       config,
       configPlaces: placesOf(layers),
       docs,
@@ -105,13 +115,18 @@ export class Scanner {
     };
   }
 
-  private async readEntries({ files }: Discovery, log: ScanLog, onProgress?: Progress): Promise<ReadEntry[]> {
-    const read: ReadEntry[] = [];
+  private async readEntries(
+    { files }: Discovery,
+    log: ScanLog,
+    onProgress?: OnProgress,
+  ): Promise<(ReadEntry & { cached: CachedEntry })[]> {
+    const read = [];
     let pausedAt = performance.now();
     for (const [at, file] of files.entries()) {
-      const { facts, terms, findings } = await this.cache.read(log.consultEntry(file), file.kind, file.name);
+      const cached = this.cache.read(log.consultEntry(file), file.kind, file.name);
+      const { facts, findings } = cached;
       log.report(file.realPath, ...findings);
-      if (facts) read.push({ file, facts, terms });
+      if (facts) read.push({ file, facts, cached, size: this.sizes.of(file.realPath, facts) });
       onProgress?.(at + 1, files.length);
       if (performance.now() - pausedAt < SLICE_MS) continue;
       await nextTurn();
@@ -120,7 +135,7 @@ export class Scanner {
     return read;
   }
 
-  private async readDocs(found: Discovery, entries: readonly Entry[], log: ScanLog): Promise<ProjectDoc[]> {
+  private readDocs(found: Discovery, entries: readonly Entry[], log: ScanLog): ProjectDoc[] {
     const docs: ProjectDoc[] = [];
     for (const { name, realPath: path, isFromOutside } of uniqBy(found.docs, (doc) => doc.name)) {
       if (isFromOutside && !entries.some((entry) => entry.path === path && !entry.manualOnly)) {
@@ -129,8 +144,8 @@ export class Scanner {
         log.report(path, { severity: 'error', message });
         continue;
       }
-      const { facts, findings } = await this.cache.read(path, 'command');
-      if (facts) docs.push({ name, path, tokens: facts.tokens });
+      const { facts, findings } = this.cache.read(path, 'command');
+      if (facts) docs.push({ name, path, tokens: this.sizes.measure(path, facts).tokens });
       else log.report(path, ...findings);
     }
     return docs;

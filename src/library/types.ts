@@ -1,20 +1,28 @@
 import type { TermIndex } from '../language/termIndex';
 import type { Config } from './config/schema';
-import type { EntryFacts } from './entries/facts';
+import type { EntryFacts, Lifetime } from './entries/facts';
 
 export type EntryKind = 'skill' | 'agent' | 'command';
 export type Scope = 'workspace' | 'personal' | 'plugin' | 'extension';
 
-export interface Origin {
+export interface EntrySource {
   scope: Scope;
   /** The plugin or extension that supplies the entry. */
   owner?: string;
   pluginRoot?: string;
 }
 
+/** Reading either figure may count the entry's text, so read only those that are loaded or shown. */
+export interface Size {
+  tokens: number;
+  /** Of level 1. */
+  coreTokens: number;
+}
+
 /** A skill, agent or command, as its file and the config together describe it. Its text stays on disk. */
-export interface Entry
-  extends Omit<EntryFacts, 'weight' | 'lifetime'>, Origin, Required<Pick<EntryFacts, 'weight' | 'lifetime'>> {
+export interface Entry extends EntryFacts, EntrySource {
+  lifetime: Lifetime;
+  size: Size;
   kind: EntryKind;
   /** The real path, links resolved. */
   path: string;

@@ -12,7 +12,7 @@ const SETTLE_MS = 150;
 
 type Targets = Pick<Registry, 'searched' | 'consulted'>;
 
-/** Calls back when anything that a scan depended on changes, appears or goes. */
+/** Wakes the editor when something near what a scan read changes. `Freshness` then tells whether that counts. */
 export class RegistryWatcher {
   private watcher?: FSWatcher;
   private signature = '';

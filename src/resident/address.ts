@@ -7,9 +7,9 @@ export interface Address {
   /** Only the user may enter it. */
   folder: string;
   /** The socket. On Windows, where pipes are not files, a file that holds the pipe's name. */
-  door: string;
+  socketFile: string;
   /** Holds the resident's process id, and is touched for as long as it responds. */
-  pulse: string;
+  heartbeatFile: string;
 }
 
 export const USES_PIPES = process.platform === 'win32';
@@ -20,8 +20,8 @@ export const USES_PIPES = process.platform === 'win32';
  */
 export function addressOf({ cache }: Pick<UserFolders, 'cache'>): Address {
   const folder = USES_PIPES ? join(cache, 'resident') : `/tmp/context-router-${process.getuid?.()}`;
-  const door = join(folder, shortNameOf(cache));
-  return { folder, door, pulse: `${door}.pid` };
+  const socketFile = join(folder, shortNameOf(cache));
+  return { folder, socketFile, heartbeatFile: `${socketFile}.pid` };
 }
 
 /** Anyone can make a folder in `/tmp`, and a socket of theirs would be sent the user's prompts. */
@@ -31,8 +31,8 @@ export function isPrivate({ folder }: Address): boolean {
   return USES_PIPES || (stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0);
 }
 
-export function socketPathOf({ door }: Address): string {
-  return USES_PIPES ? readFileSync(door, 'utf8') : door;
+export function socketPathOf({ socketFile }: Address): string {
+  return USES_PIPES ? readFileSync(socketFile, 'utf8') : socketFile;
 }
 
 /** FNV-1a. Loading `node:crypto` would cost a hook more than all its own work. */

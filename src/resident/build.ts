@@ -4,7 +4,7 @@ import { crc32 } from 'node:zlib';
 import { version } from '../../package.json';
 import { quietly } from '../base/errors';
 import { isLater, MAIN } from '../features/setup/runtime';
-import type { Origin } from './protocol';
+import type { Client } from './protocol';
 
 /** The code that the resident runs. Each host may have a copy of its own, and they must not take turns. */
 export class Build {
@@ -23,7 +23,7 @@ export class Build {
   }
 
   /** Between two builds of one version, the one that was installed last. */
-  isOlderThan(other: Pick<Origin, 'version' | 'runtime'>): boolean {
+  isOlderThan(other: Pick<Client, 'version' | 'runtime'>): boolean {
     if (other.version !== version) return isLater(other.version);
     const writtenAt = writtenAtOf(other.runtime) ?? 0;
     if (writtenAt <= this.writtenAt) return false;

@@ -3,7 +3,7 @@ import { version } from '../../package.json';
 import { quietly } from '../base/errors';
 import { userFolders } from '../base/userFolders';
 import { type Address, addressOf, isPrivate, socketPathOf } from './address';
-import type { Job, Origin, Reply, Request } from './protocol';
+import type { Client, Job, Reply, ResidentMessage, Write } from './protocol';
 
 // Every hook loads this file, so it imports as little as it can.
 
@@ -28,50 +28,66 @@ export function isResidentWanted(): boolean {
 }
 
 /** This process, for a job that starts at `startedAt`. */
-export function originOf(runtime: string, patienceMs: number, startedAt = Date.now()): Origin {
-  const folders = userFolders();
-  const cwd = quietly(() => process.cwd()) ?? folders.home;
-  return { version, runtime, cwd, env: process.env, folders, startedAt, deadline: startedAt + patienceMs };
+export function clientOf(runtime: string, patienceMs: number, startedAt = Date.now()): Client {
+  return { version, runtime, folders: userFolders(), startedAt, deadline: startedAt + patienceMs };
 }
 
 /** Has the resident do a job, and starts one as often as that takes. */
-export async function askOrStart(origin: Origin, job: Job, onLost = (): void => {}): Promise<ResidentReply> {
+export async function askOrStart(
+  client: Client,
+  job: Job,
+  { onLost, write }: { onLost?: () => void; write?: Write } = {},
+): Promise<ResidentReply> {
   if (!isResidentWanted()) return { kind: 'absent' };
-  const address = addressOf(origin.folders);
+  const address = addressOf(client.folders);
   for (let starts = 0; ; starts++) {
-    const outcome = await ask(address, { kind: 'job', origin, job }, origin.deadline);
+    const outcome = await ask(address, { kind: 'job', client, job }, client.deadline, write);
     if (outcome.kind === 'done' || outcome.kind === 'declined') return outcome;
-    if (outcome.kind === 'lost') onLost();
+    if (outcome.kind === 'lost') onLost?.();
     const { killIfStuck, start } = await import('./control');
     if (outcome.kind === 'silent') killIfStuck(address);
-    if (outcome.kind === 'silent' || starts === MOST_STARTS || !(await start(address, origin)))
+    if (outcome.kind === 'silent' || starts === MOST_STARTS || !(await start(address, client)))
       return outcome;
   }
 }
 
-export function ask(address: Address, request: Request, deadline: number): Promise<ResidentReply> {
+export function ask(
+  address: Address,
+  message: ResidentMessage,
+  deadline: number,
+  write?: Write,
+): Promise<ResidentReply> {
   const path = quietly(() => isPrivate(address) && socketPathOf(address));
   if (!path) return Promise.resolve({ kind: 'absent' });
   return new Promise((resolve) => {
-    const chunks: Buffer[] = [];
-    let failure: 'absent' | 'lost' | 'silent' = 'absent';
+    let outcome: ResidentReply = { kind: 'absent' };
+    let unread = Buffer.alloc(0);
     const socket = connect(path, () => {
-      failure = 'lost';
-      socket.write(`${JSON.stringify(request)}\n`);
+      outcome = { kind: 'lost' };
+      socket.write(`${JSON.stringify(message)}\n`);
     });
     const timer = setTimeout(() => {
-      failure = 'silent';
+      if (outcome.kind !== 'status') outcome = { kind: 'silent' };
       socket.destroy();
     }, deadline - Date.now());
     const finish = (): void => {
       clearTimeout(timer);
-      resolve(quietly(() => JSON.parse(Buffer.concat(chunks).toString()) as Reply) ?? { kind: failure });
+      resolve(outcome);
+    };
+    const hear = (reply: ResidentReply): void => {
+      if (reply.kind === 'write') {
+        timer.refresh();
+        return write?.(reply.stream, reply.text);
+      }
+      outcome = reply;
+      // A job need not wait for the connection to close. `stop` does, since that is when the process has gone.
+      if (message.kind === 'job') finish();
     };
     socket
       .on('data', (chunk) => {
-        chunks.push(chunk);
-        // A hook need not wait for the connection to close. `stop` does, since that is when the process has gone.
-        if (request.kind === 'job' && chunk.at(-1) === LINE_END) finish();
+        unread = Buffer.concat([unread, chunk]);
+        for (let end; (end = unread.indexOf(LINE_END)) >= 0; unread = unread.subarray(end + 1))
+          hear(quietly(() => JSON.parse(unread.toString('utf8', 0, end)) as Reply) ?? { kind: 'lost' });
       })
       .on('error', () => {})
       .on('close', finish);

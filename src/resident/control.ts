@@ -6,7 +6,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 import { codeOf, quietly } from '../base/errors';
 import { type Address, isPrivate, socketPathOf } from './address';
-import type { Origin } from './protocol';
+import type { Client } from './protocol';
 
 // Starting and ending the resident, from outside it.
 
@@ -30,8 +30,8 @@ const LEAN = {
 
 /** For a resident that holds its socket and has just failed to answer. The next hook starts another. */
 export function killIfStuck(address: Address): void {
-  const pulse = statSync(address.pulse, { throwIfNoEntry: false });
-  if (pulse && Date.now() - pulse.mtimeMs > STUCK_MS) kill(address);
+  const heartbeat = statSync(address.heartbeatFile, { throwIfNoEntry: false });
+  if (heartbeat && Date.now() - heartbeat.mtimeMs > STUCK_MS) kill(address);
 }
 
 /** Only for a resident that still holds its socket: the id of one that died may be another program's by now. */
@@ -40,22 +40,22 @@ export function kill(address: Address): void {
   if (pid !== undefined) quietly(() => process.kill(pid, 'SIGKILL'));
 }
 
-export function pidAt({ pulse }: Address): number | undefined {
-  const pid = quietly(() => Number(readFileSync(pulse, 'utf8')));
+export function pidAt({ heartbeatFile }: Address): number | undefined {
+  const pid = quietly(() => Number(readFileSync(heartbeatFile, 'utf8')));
   return pid !== undefined && pid > 0 ? pid : undefined;
 }
 
 /** Whether a resident listens in the end. Of all who find none, only the holder of the lock starts one. */
-export async function start(address: Address, origin: Origin): Promise<boolean> {
-  const hasTime = (): boolean => Date.now() < origin.deadline - RESERVE_MS;
+export async function start(address: Address, client: Client): Promise<boolean> {
+  const hasTime = (): boolean => Date.now() < client.deadline - RESERVE_MS;
   quietly(() => mkdirSync(address.folder, { recursive: true, mode: 0o700 }));
   if (!quietly(() => isPrivate(address))) return false;
   while (!(await isListening(address))) {
     if (!hasTime()) return false;
     try {
       const options = { realpath: false, stale: LOCK_STALE_MS, onCompromised: () => {} };
-      const release = await lockfile.lock(address.door, options);
-      if (!(await launch(address, origin, hasTime).finally(release))) return false;
+      const release = await lockfile.lock(address.socketFile, options);
+      if (!(await launch(address, client, hasTime).finally(release))) return false;
     } catch (error) {
       if (codeOf(error) !== 'ELOCKED') return false;
       await pause(POLL_MS.waiting);
@@ -65,9 +65,9 @@ export async function start(address: Address, origin: Origin): Promise<boolean> 
 }
 
 /** False if it cannot run here. One that was killed is worth another try. */
-async function launch(address: Address, { runtime }: Origin, hasTime: () => boolean): Promise<boolean> {
+async function launch(address: Address, { runtime }: Client, hasTime: () => boolean): Promise<boolean> {
   if (await isListening(address)) return true;
-  rmSync(address.door, { force: true });
+  rmSync(address.socketFile, { force: true });
   const child = spawn(process.execPath, [...LEAN.flags, join(runtime, 'cli.js'), 'resident'], {
     env: { ...process.env, ...LEAN.env },
     // It must not keep a workspace from being deleted or unmounted.

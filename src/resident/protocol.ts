@@ -1,103 +1,69 @@
 import * as z from 'zod';
 import type { UserFolders } from '../base/userFolders';
+import type { WorkspaceStatus } from '../workspace/pool';
 
-// A connection carries one request and one reply, each a line of JSON.
+// A connection carries one message and its replies, each a line of JSON. All but the last reply are of the kind `write`.
 
 /** What the resident must know of a process to answer as that process would. */
-const originSchema = z.object({
+const clientSchema = z.object({
   version: z.string(),
   /** The folder of its code. */
   runtime: z.string(),
-  cwd: z.string(),
-  env: z.record(z.string(), z.string().optional()),
-  folders: z.custom<UserFolders>((folders) => folders instanceof Object),
+  folders: z.custom<UserFolders>((folders) => folders instanceof Object && 'env' in folders),
   /** By the clock. */
   startedAt: z.number(),
-  /** When it stops waiting. */
+  /** When it stops waiting. Each `write` gives the resident as long again. */
   deadline: z.number(),
 });
 
-const hookJobSchema = z.object({
-  kind: z.literal('hook'),
-  args: z.array(z.string()),
-  /** The bytes of standard input, in base 64. */
-  event: z.string(),
-  /** Whether a resident may have done the job already, and died before it could answer. */
-  isRepeat: z.boolean(),
-});
+const words = z.array(z.string());
 
-const toolJobSchema = z.object({
-  kind: z.literal('tool'),
-  root: z.string(),
-  host: z.string().optional(),
-  tool: z.string(),
-  input: z.unknown(),
-});
+const jobSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('hook'), args: words, event: z.string(), isRepeat: z.boolean() }),
+  z.object({
+    kind: z.literal('tool'),
+    roots: words,
+    host: z.string().optional(),
+    tool: z.string(),
+    input: z.unknown(),
+  }),
+  z.object({ kind: z.literal('command'), args: words, isTerminal: z.boolean() }),
+]);
 
-const routeJobSchema = z.object({
-  kind: z.literal('route'),
-  root: z.string(),
-  request: z.object({ text: z.string(), files: z.array(z.string()) }),
-  tools: z.array(
-    z.object({
-      name: z.string(),
-      description: z.string(),
-      inputSchema: z.custom<object>().optional(),
-      server: z.string().optional(),
-      isMcp: z.boolean(),
-    }),
-  ),
-  session: z.string().optional(),
-  format: z.enum(['json', 'explanation', 'log']),
-});
-
-const jobSchema = z.discriminatedUnion('kind', [hookJobSchema, toolJobSchema, routeJobSchema]);
-
-export const requestSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('job'), origin: originSchema, job: jobSchema }),
-  // Every version must understand these two.
+/** Every version must understand `status` and `stop`. It declines a job that it cannot read. */
+export const messageSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('job'), client: clientSchema, job: jobSchema }),
   z.object({ kind: z.literal('status') }),
   z.object({ kind: z.literal('stop') }),
 ]);
 
-export const statusSchema = z.object({
-  pid: z.number(),
-  version: z.string(),
-  runtime: z.string(),
-  startedAt: z.number(),
-  answered: z.number(),
-  memoryBytes: z.number(),
-  workspaces: z.array(
-    z.object({
-      root: z.string(),
-      host: z.string().optional(),
-      usedAt: z.number(),
-      entries: z.number().optional(),
-      /** What is being prepared in the background. */
-      preparing: z
-        .object({ what: z.enum(['index', 'vectors']), done: z.number(), total: z.number() })
-        .optional(),
-    }),
-  ),
-});
-
-export type Origin = z.infer<typeof originSchema>;
-export type HookJob = z.infer<typeof hookJobSchema>;
-export type ToolJob = z.infer<typeof toolJobSchema>;
-export type RouteJob = z.infer<typeof routeJobSchema>;
+export type Client = z.infer<typeof clientSchema>;
 export type Job = z.infer<typeof jobSchema>;
-export type Request = z.infer<typeof requestSchema>;
-export type ResidentStatus = z.infer<typeof statusSchema>;
+export type JobOf<Kind extends Job['kind']> = Extract<Job, { kind: Kind }>;
+export type ResidentMessage = z.infer<typeof messageSchema>;
+export type Write = (stream: 'stdout' | 'stderr', text: string) => void;
 
-export interface Output {
+export interface ResidentStatus {
+  pid: number;
+  version: string;
+  runtime: string;
+  startedAt: number;
+  answered: number;
+  memoryBytes: number;
+  workspaces: WorkspaceStatus[];
+}
+
+export interface JobResult {
   text: string;
   /** For standard error. */
-  messages: string[];
+  fault?: string;
   isError?: boolean;
+  exitCode?: number;
 }
 
 export type Reply =
-  | { kind: 'done'; output: Output }
+  | { kind: 'write'; stream: Parameters<Write>[0]; text: string }
+  | { kind: 'done'; output: JobResult }
   | { kind: 'status'; status: ResidentStatus }
   /** The caller is to do the job itself. */
   | { kind: 'declined' }

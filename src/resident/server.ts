@@ -7,10 +7,13 @@ import { quietly } from '../base/errors';
 import type { UserFolders } from '../base/userFolders';
 import { addressOf } from './address';
 import { Build } from './build';
-import { Door } from './socketOwner';
-import type { Engines } from '../workspace/open';
-import { EnginePool } from '../workspace/pool';
-import { type Job, type Origin, type Output, type Reply, requestSchema } from './protocol';
+import { answerHook } from '../hosts/answerHook';
+import { answerToolCall } from '../hosts/answerToolCall';
+import type { CallContext } from '../hosts/callContext';
+import { HOST_RULES } from '../hosts/rules';
+import { WorkspacePool } from '../workspace/pool';
+import { type Job, type JobOf, type JobResult, messageSchema, type Reply, type Write } from './protocol';
+import { SocketOwner } from './socketOwner';
 
 const IDLE_MS = 30 * 60 * 1000;
 const CHECK_EVERY_MS = 500;
@@ -21,8 +24,8 @@ const MOST_REQUEST_CHARACTERS = 64 * 2 ** 20;
 export interface ResidentOptions {
   folders: UserFolders;
   runtime: string;
-  /** `isAbandoned` says that the caller no longer waits. If this fails, the caller does the job itself. */
-  perform: (job: Job, origin: Origin, engines: Engines, isAbandoned: () => boolean) => Promise<Output>;
+  /** Returns the exit code. */
+  runCommand: (job: JobOf<'command'>, context: CallContext, write: Write) => Promise<number>;
   idleMs?: number;
 }
 
@@ -31,13 +34,13 @@ export async function serve(options: ResidentOptions): Promise<void> {
   const server = createServer().unref();
   const resident = new Resident(options);
   server.on('connection', (socket) => resident.attend(socket));
-  await resident.live(await Door.open(server, addressOf(options.folders)));
+  await resident.live(await SocketOwner.open(server, addressOf(options.folders)));
 }
 
 class Resident {
   private readonly startedAt = Date.now();
   private readonly build: Build;
-  private readonly pool: EnginePool;
+  private readonly pool: WorkspacePool;
   private readonly jobs = new Set<Promise<unknown>>();
   private readonly leaving = new AbortController();
   private usedAt = Date.now();
@@ -45,10 +48,14 @@ class Resident {
 
   constructor(private readonly options: ResidentOptions) {
     this.build = new Build(options.runtime);
-    this.pool = new EnginePool(options.runtime);
+    this.pool = new WorkspacePool({
+      hostRules: HOST_RULES,
+      runtimeFolder: options.runtime,
+      isResident: true,
+    });
   }
 
-  async live(door: Door): Promise<void> {
+  async live(owner: SocketOwner): Promise<void> {
     const { folders, idleMs = IDLE_MS } = this.options;
     const { signal } = this.leaving;
     // A read-only home has no cache folder.
@@ -56,13 +63,13 @@ class Resident {
     const ownFolders = [folders.home, folders.cache].filter(existsSync);
     const isOver = (): boolean =>
       (this.jobs.size === 0 && Date.now() - this.usedAt > idleMs) ||
-      !door.isOurs() ||
+      !owner.isOurs() ||
       !ownFolders.every(existsSync) ||
       this.build.isGone();
-    signal.addEventListener('abort', () => door.close());
+    signal.addEventListener('abort', () => owner.close());
     process.on('SIGTERM', () => this.leaving.abort());
     while (!signal.aborted) {
-      door.beat();
+      owner.beat();
       this.pool.dropUnused();
       await pause(CHECK_EVERY_MS, undefined, { signal }).catch(() => {});
       if (isOver()) this.leaving.abort();
@@ -90,8 +97,8 @@ class Resident {
   }
 
   private async replyTo(line: string, socket: Socket): Promise<Reply | undefined> {
-    const request = requestSchema.parse(JSON.parse(line));
-    switch (request.kind) {
+    const message = messageSchema.parse(JSON.parse(line));
+    switch (message.kind) {
       case 'status':
         return this.status();
       case 'stop':
@@ -100,17 +107,30 @@ class Resident {
         socket.write(lineOf(this.status()));
         return undefined;
       case 'job': {
-        const { job, origin } = request;
-        if (this.build.isOlderThan(origin)) this.leaving.abort();
+        const { job, client } = message;
+        if (this.build.isOlderThan(client)) this.leaving.abort();
         if (this.leaving.signal.aborted) return { kind: 'leaving' };
-        const isAbandoned = (): boolean => !socket.writable || Date.now() > origin.deadline;
-        if (origin.version !== version || isAbandoned()) return { kind: 'declined' };
+        const isAbandoned = (): boolean => !socket.writable || Date.now() > client.deadline;
+        if (client.version !== version || isAbandoned()) return { kind: 'declined' };
         this.usedAt = Date.now();
-        const output = await this.options.perform(job, origin, this.pool, isAbandoned);
+        const output = await this.perform(job, { ...client, workspaces: this.pool, isAbandoned }, socket);
         this.answered++;
         return { kind: 'done', output };
       }
     }
+  }
+
+  /** If this fails, the caller does the job itself. */
+  private async perform(job: Job, context: CallContext, socket: Socket): Promise<JobResult> {
+    if (job.kind === 'hook') return answerHook(job, context);
+    if (job.kind === 'tool') return answerToolCall(job, context);
+    const write: Write = (stream, text) => void socket.write(lineOf({ kind: 'write', stream, text }));
+    // A command waits for the index and the vectors, for as long as it hears from the resident.
+    const signOfLife = setInterval(write, CHECK_EVERY_MS, 'stderr', '');
+    const exitCode = await this.options
+      .runCommand(job, context, write)
+      .finally(() => clearInterval(signOfLife));
+    return { text: '', exitCode };
   }
 
   private status(): Reply {

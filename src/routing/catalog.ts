@@ -42,6 +42,13 @@ export class Catalog {
     return this.skill(label) ?? this.skills.find(({ path }) => path.split(/[\\/]/).at(-2) === label);
   }
 
+  /** By what a host calls it, which may be another skill's name here. */
+  skillIn(host: string, name: string, among: readonly Entry[] = this.skills): Entry | undefined {
+    const isCalled = (entry: Entry): boolean =>
+      entry.kind !== 'agent' && (entry.hostNames[host] ?? entry.name) === name;
+    return among.find(isCalled) ?? this.skillLabelled(name);
+  }
+
   /** For a name that a user or a model typed. */
   requireSkill(name: string): Entry {
     const entry = this.skill(name.trim());

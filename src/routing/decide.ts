@@ -35,7 +35,7 @@ export function decide(catalog: Catalog, input: RouteInput): Decision {
   const fixed = fixedClaims(catalog, memory);
   const { dispatched, selection, previous } = choose(catalog, input);
 
-  const roomForAgent = allowance.available - sumBy(fixed, ({ entry }) => entry.coreTokens);
+  const roomForAgent = allowance.available - sumBy(fixed, ({ entry }) => entry.size.coreTokens);
   const { dispatch, agent } = affordable(
     catalog,
     dispatched.dispatch,
@@ -79,7 +79,6 @@ export function decide(catalog: Catalog, input: RouteInput): Decision {
     { claims: winners, agent: running, docs },
     new Gate(catalog, toolbox, openers),
     allowance,
-    limits.highestLevels,
   );
 
   const isLoaded = (name: string): boolean => fitted.claims.some(({ entry }) => entry.name === name);
@@ -159,7 +158,7 @@ function affordable(
   room: number,
 ): { dispatch: Decision['dispatch']; agent?: ReturnType<Catalog['agent']> } {
   const agent = dispatch.agent === null ? undefined : catalog.agent(dispatch.agent);
-  if (!agent || agent.tokens <= room) return { dispatch, agent };
+  if (!agent || agent.size.tokens <= room) return { dispatch, agent };
   const reason = `${agent.name} does not fit the budget`;
   return { dispatch: { ...dispatch, agent: null, orchestrate: false, reason, announcement: undefined } };
 }

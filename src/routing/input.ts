@@ -2,6 +2,7 @@ import type { Decision, LoadedSkill } from './decision';
 import type { Reading } from './request/reading';
 import type { Subject } from './request/subject';
 import type { Toolbox } from './toolbox';
+import type { Request } from './request/wording';
 
 /** How near in meaning the request is to each entry and each tool, by their positions. */
 export interface Similarities {
@@ -54,8 +55,6 @@ export interface HostLimits {
   canAsk?: boolean;
   /** The confidence from which it takes a skill's text. A less sure skill is shortlisted. */
   loadsFrom?: number;
-  /** By skill, the highest level that it has room for. At level 0 a skill is only named. */
-  highestLevels?: Readonly<Record<string, number>>;
   /** True where it runs agents and tools by itself, so that the router only advises on them. */
   isAdvisedOnly?: boolean;
   /** What a user types before a skill's name to load it. */
@@ -64,6 +63,8 @@ export interface HostLimits {
 
 /** All that a decision depends on, besides the registry. */
 export interface RouteInput {
+  /** For the caller to keep. Routing looks only at the reading. */
+  request: Request;
   reading: Reading;
   toolbox: Toolbox;
   /** Tools that the user attached with `#`. */

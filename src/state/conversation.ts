@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { type Decision, type LoadedSkill, loadedSkillSchema } from '../routing/decision';
-import type { Reading } from '../routing/request/reading';
+import type { RouteInput } from '../routing/input';
 import { subjectSchema } from '../routing/request/subject';
 import { maskSecrets } from '../language/secrets';
+import type { Config } from '../library/config/schema';
 
 const skills = z.array(
   loadedSkillSchema.pick({ name: true, level: true, confidence: true, tokens: true, lifetime: true }),
@@ -50,19 +51,21 @@ export function promptOrderOf({ previous }: Conversation, { skills: loaded }: De
 export function afterTurn(
   before: Conversation,
   decision: Decision,
-  request: string,
-  { stance, subject }: Pick<Reading, 'stance' | 'subject'>,
+  { request, reading: { stance, subject } }: RouteInput,
+  { routing }: Config,
 ): Conversation {
   const turns = before.turns + 1;
   if (decision.action === 'ask')
-    return { ...before, turns, subject, question: { request, options: decision.options } };
+    return { ...before, turns, subject, question: { request: request.text, options: decision.options } };
   // Thanks end no task, so the next request can still follow it up.
   if (stance === 'courtesy' && decision.action === 'none') return { ...before, turns };
   const { docs, notes, tools = [] } = decision.dispatch;
   const routed = decision.skills.filter((skill) => !isFixed(skill) && skill.cause !== 'step');
-  // A skill that was reduced to fit this turn is whole again on the next.
+  // A skill that was reduced to fit this turn is back at its usual level on the next.
   const isReduced = (name: string): boolean => decision.budget.steps.some((step) => step.name === name);
-  const whole = routed.map((skill) => (isReduced(skill.name) ? { ...skill, level: 2 } : skill));
+  const whole = routed.map((skill) =>
+    isReduced(skill.name) ? { ...skill, level: skill.cause === 'route' ? 1 : routing.default_level } : skill,
+  );
   return {
     version: 1,
     turns,

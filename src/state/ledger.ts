@@ -7,33 +7,14 @@ import { quietly } from '../base/errors';
 import { withLock } from '../base/files';
 import { digestOf } from '../base/paths';
 import { readState, writeState } from './stateFile';
+import { gateSchema } from '../routing/loading/gating/schema';
+import { heldSchema } from './held';
 
 const MOST_LEDGERS = 200;
 /** About a second. A hook does without the lock rather than keep its host waiting. */
 const LOCK_ATTEMPTS = 10;
 
 const names = z.array(z.string());
-
-const gateSchema = z.object({
-  servers: names,
-  /** Patterns of the tools that this turn's decision assigns. */
-  open: names,
-  /** The skills that the model may load, with the tools that each would open. */
-  owners: z.array(z.object({ addresses: names, tools: names })),
-});
-
-const heldSchema = z.object({
-  kind: z.enum(['skill', 'doc']),
-  name: z.string(),
-  level: z.number(),
-  since: z.number(),
-  /** A digest of the skill's content, where the router gave it. */
-  digest: z.string().optional(),
-  /** A digest of the request that filled in a skill's `$ARGUMENTS`, where that is known. */
-  request: z.string().optional(),
-  /** A digest of what the host's own record would show of it: its text, its tool call or its `/name`. */
-  mark: z.string().optional(),
-});
 
 const contentSchema = z.object({
   version: z.literal(1),
@@ -55,8 +36,6 @@ const contentSchema = z.object({
   lastTurn: z.object({ id: z.string(), journal: z.string() }).optional(),
 });
 
-export type HookGate = z.infer<typeof gateSchema>;
-export type GivenText = z.infer<typeof heldSchema>;
 export type LedgerContent = z.infer<typeof contentSchema>;
 
 /** What the hooks know of one conversation in another host. It is all that a tool hook reads. */
@@ -118,17 +97,4 @@ export class Ledger {
       quietly(() => rmSync(this.path));
     }
   }
-}
-
-export function withHeld(held: readonly GivenText[], added: readonly GivenText[]): GivenText[] {
-  const isReplaced = (old: GivenText): boolean =>
-    added.some(({ kind, name }) => kind === old.kind && name === old.name);
-  return [...held.filter((old) => !isReplaced(old)), ...added];
-}
-
-/** Keeps what the host's record of the conversation still shows. */
-export function stillHeld(held: readonly GivenText[], recalled: readonly string[]): GivenText[] {
-  const blocksIn = (text: string): string[] => text.match(/^<(skill|project-doc) [^]*?\n<\/\1>/gm) ?? [];
-  const marks = new Set(recalled.flatMap((text) => [text, ...blocksIn(text)]).map(digestOf));
-  return held.filter(({ mark }) => mark === undefined || marks.has(mark));
 }

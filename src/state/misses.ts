@@ -1,4 +1,3 @@
-import { uniqBy } from 'es-toolkit';
 import { groupBy } from '../base/collections';
 import { isSameRequest } from '../routing/ranking/examples';
 import { readRequest } from '../routing/request/reading';
@@ -14,7 +13,10 @@ export interface Miss {
 }
 
 /** Those that have been neither judged nor taught, the latest first, and one for each request. */
-export function missesIn({ catalog, turns, records }: Pick<Status, 'catalog' | 'turns' | 'records'>): Miss[] {
+export function missesIn(
+  { catalog, turns, records }: Pick<Status, 'catalog' | 'turns' | 'records'>,
+  most = Infinity,
+): Miss[] {
   const loads = records.filter((record) => record.type === 'action');
   const loadsAfter = groupBy(loads, ({ turnId }) => turnId);
   const missesOf = (turn: PastTurn): Miss[] => {
@@ -26,8 +28,7 @@ export function missesIn({ catalog, turns, records }: Pick<Status, 'catalog' | '
       ),
     ];
     return pickedUp.flatMap(({ name, byModel }): Miss[] => {
-      const entry =
-        catalog.skill(name) ?? catalog.skills.find(({ hostNames }) => hostNames[turn.host] === name);
+      const entry = catalog.skillIn(turn.host, name);
       const wasThere = skills.some((skill) => skill.name === entry?.name && skill.cause !== 'model');
       // Where routing did find a skill, one that the user adds is as likely for their next task.
       if (!entry || entry.manualOnly || wasThere || (!byModel && routedSkillsOf(turn).length > 0)) return [];
@@ -38,8 +39,13 @@ export function missesIn({ catalog, turns, records }: Pick<Status, 'catalog' | '
   const open = turns.filter(
     (turn) => isTyped(turn) && !turn.verdict && turn.request !== '' && !turn.decision.signals.followUp,
   );
-  const misses = open.reverse().flatMap(missesOf);
-  return uniqBy(misses, ({ turn }) => turn.request).filter(({ turn }) => isTeachable(turn.request));
+  const misses = new Map<string, Miss>();
+  for (const turn of open.reverse()) {
+    if (misses.size === most) break;
+    const [miss] = misses.has(turn.request) ? [] : missesOf(turn);
+    if (miss && isTeachable(turn.request)) misses.set(turn.request, miss);
+  }
+  return [...misses.values()];
 }
 
 /** "Thanks" says nothing of the skill that was loaded after it. */

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { keepNewest, newestFirst } from '../base/cacheFile';
 import { quietly } from '../base/errors';
 import { withLock } from '../base/files';
-import { digestOf } from '../base/paths';
+import { digestOf, realPathOf } from '../base/paths';
 import type { Pin } from '../routing/input';
 import {
   type Conversation,
@@ -15,7 +15,6 @@ import {
   withoutWords,
 } from './conversation';
 import { Journal } from './journal';
-import { journalFolderIn, sessionFolderOf } from './location';
 import { type JournalRecord, redacted, type TurnRecord } from './records';
 import { isUnreadable, keepPrivate, readState, setAsidePathOf, writeState } from './stateFile';
 import { UndoLog } from './undoLog';
@@ -32,7 +31,7 @@ const preferencesSchema = z.object({ version: z.literal(1), storeRequests: z.boo
 export class SessionStore {
   readonly folder: string;
   readonly undoLog: UndoLog;
-  private readonly journal: Journal;
+  readonly journal: Journal;
   private readonly pinsPath: string;
   private readonly preferencesPath: string;
   /** What could not be written still holds for as long as this process lives. */
@@ -49,8 +48,10 @@ export class SessionStore {
     private readonly onChange: () => void = () => {},
   ) {
     keepPrivate(stateFolder);
-    this.folder = sessionFolderOf(stateFolder, roots);
-    this.journal = new Journal(journalFolderIn(this.folder));
+    // A workspace goes by its first folder.
+    const [root] = roots;
+    this.folder = join(stateFolder, 'workspaces', root ? digestOf(realPathOf(root) ?? root) : 'no-folder');
+    this.journal = new Journal(join(this.folder, 'journal'));
     this.undoLog = new UndoLog(join(this.folder, 'undo.json'));
     this.pinsPath = join(this.folder, 'pins.json');
     this.preferencesPath = join(stateFolder, 'preferences.json');

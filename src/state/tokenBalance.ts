@@ -3,6 +3,7 @@ import { getOrCreate } from '../base/collections';
 import type { Entry } from '../library/types';
 import type { Catalog } from '../routing/catalog';
 import type { Decision } from '../routing/decision';
+import { type GivenText, heldAfter } from './held';
 
 /** Of published skills' names and descriptions. */
 const CHARACTERS_PER_TOKEN = 4.7;
@@ -17,18 +18,18 @@ export interface Balance {
 
 /** Weighs what the router puts into requests against a host's own listing of every skill. Both are estimates. */
 export class TokenBalance {
-  private readonly held = new Map<string, Map<string, number>>();
+  private readonly contexts = new Map<string, { held: GivenText[]; lines: number }>();
   private readonly totals = { requests: 0, listing: 0, router: 0 };
 
-  /** Text that a hook has added stays, so it counts again on every later request with the same `context`. */
-  add(context: string, catalog: Catalog, { skills, shortlist }: Decision, mostListed = Infinity): void {
-    const held = getOrCreate(this.held, context, () => new Map<string, number>());
-    for (const { name, tokens } of skills) held.set(name, Math.max(tokens, held.get(name) ?? 0));
-    const lines = tokensToList(shortlist.flatMap((name) => catalog.skill(name) ?? []));
-    held.set('', (held.get('') ?? 0) + lines);
+  /** Text that a hook has added stays, so it counts again on every later request with the same `context`. Returns that text. */
+  add(context: string, catalog: Catalog, decision: Decision, mostListed = Infinity): readonly GivenText[] {
+    const given = getOrCreate(this.contexts, context, () => ({ held: [], lines: 0 }));
+    given.held = heldAfter(given.held, decision);
+    given.lines += tokensToList(decision.shortlist.flatMap((name) => catalog.skill(name) ?? []));
     this.totals.requests++;
     this.totals.listing += Math.min(mostListed, catalog.derive(fullListing));
-    this.totals.router += sumBy([...held.values()], Number);
+    this.totals.router += given.lines + sumBy(given.held, ({ tokens = 0 }) => tokens);
+    return given.held;
   }
 
   result(): Balance {

@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import { resolveTyped } from '../base/paths';
-import { type UserFolders, userFolders } from '../base/userFolders';
-import { Gatherer, passagesOfEntries } from '../workspace/gather';
-import { Router } from '../workspace/router';
+import { userFolders } from '../base/userFolders';
+import { passagesOfEntries } from '../workspace/gather';
+import { openWorkspace, type Workspace } from '../workspace/open';
 import type { Toolbox } from '../routing/toolbox';
 import { Meaning } from '../language/encoder/meaning';
 import { type Status, statusOf } from '../state/status';
@@ -16,13 +16,9 @@ import { RegistryService } from './registryService';
 const NO_CONVERSATION = '';
 
 /** The router as the editor runs it. Each feature takes only the parts that it needs. */
-export interface Core {
-  folders: UserFolders;
+export interface Core extends Workspace {
   log: vscode.LogOutputChannel;
   registry: RegistryService;
-  store: SessionStore;
-  meaning: Meaning;
-  router: Router;
   /** With no conversation named, that of the latest turn. */
   status: (conversation?: string, window?: number) => Promise<Status>;
   toolbox: () => Promise<Toolbox>;
@@ -47,9 +43,16 @@ export function createCore(context: vscode.ExtensionContext): Core {
     modelFolder: folders.model,
     cacheFolder: folders.cache,
     runtimeFolder: resolve(context.extensionPath, 'dist'),
-    patience: 'background',
   });
-  const gatherer = new Gatherer(meaning, (texts) => registry.countTokens(texts));
+  const parts = {
+    folders,
+    store,
+    meaning,
+    catalog: () => registry.catalog(),
+    rescan: () => registry.refresh(),
+  };
+  // A chat never waits for vectors.
+  const workspace = openWorkspace(parts, 0, (texts) => registry.countTokens(texts));
 
   const sharePrivacySetting = (): void => {
     try {
@@ -72,12 +75,9 @@ export function createCore(context: vscode.ExtensionContext): Core {
     ),
   );
   return {
-    folders,
+    ...workspace,
     log,
     registry,
-    store,
-    meaning,
-    router: new Router(() => registry.catalog(), gatherer, store),
     status: async (conversation, window) => {
       const status = statusOf(await registry.catalog(), store, conversation, window);
       // The editor does not say which chat is open, and one from before a restart may well not be.
@@ -85,7 +85,7 @@ export function createCore(context: vscode.ExtensionContext): Core {
         conversation === undefined && status.lastTurn?.host === 'chat' && status.lastTurn.at < startedAt;
       return isOldChat ? statusOf(status.catalog, store, NO_CONVERSATION) : status;
     },
-    toolbox: () => gatherer.toolboxOf(liveTools()),
+    toolbox: () => workspace.gatherer.toolboxOf(liveTools()),
     onDidChangeSession: sessionChanged.event,
   };
 }

@@ -29,7 +29,10 @@ export function workspaceRoots(): string[] {
 }
 
 /** Where to look, as the editor has it now. */
-export function scanOptionsOf(context: vscode.ExtensionContext, folders: UserFolders): ScanOptions {
+export function scanOptionsOf(
+  context: vscode.ExtensionContext,
+  folders: UserFolders,
+): Omit<ScanOptions, 'hostRules'> {
   const roots = workspaceRoots();
   const profile = dirname(dirname(context.globalStorageUri.fsPath));
   const locations: Location[] = [

@@ -6,7 +6,7 @@ import { messageOf } from '../base/errors';
 import type { UserFolders } from '../base/userFolders';
 import { figure } from '../base/wording';
 import { adviceOn } from '../features/doctor/advice';
-import { scanSummary } from '../features/inspect/slashCommands';
+import { scanSummary } from '../features/doctor/report';
 import { Catalog } from '../routing/catalog';
 import { conflictMap } from '../routing/loading/conflicts/map';
 import { LOCATION_SETTINGS, scanOptionsOf } from './hostSources';

@@ -1,17 +1,18 @@
 import { expose } from 'comlink';
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
 import { parentPort } from 'node:worker_threads';
-import { crc32 } from 'node:zlib';
 import { messageOf } from '../base/errors';
-import { digestOf } from '../base/paths';
 import { adviceOn } from '../features/doctor/advice';
-import { type ScanOptions, Scanner } from '../library/scanner';
-import type { Diagnostic, Registry } from '../library/types';
+import type { ScanOptions } from '../library/scanner';
+import type { Diagnostic, Entry, Registry } from '../library/types';
 import { RegistryWatcher } from '../library/watcher';
-import { Catalog } from '../routing/catalog';
+import type { Catalog } from '../routing/catalog';
 import type { Conflict } from '../routing/loading/conflicts/between';
 import { conflictMap } from '../routing/loading/conflicts/map';
 import { countAllTokens } from '../language/tokens';
+import { HOST_RULES } from '../hosts/rules';
+import { LiveCatalog } from '../workspace/liveCatalog';
+import type { OnProgress } from '../base/deadline';
 
 // Whatever grows with the number of entries runs in this thread, so that the extension host is never held up.
 
@@ -30,28 +31,42 @@ const PROGRESS_STEP = 50;
 
 const tell = (event: WorkerEvent): void => parentPort?.postMessage(event);
 
+const onProgress: OnProgress = (done, total) =>
+  done % PROGRESS_STEP === 0 && tell({ event: 'progress', done, total });
+
+/** The sidebar shows every entry's tokens, and the extension host must not be the one to count them. */
+function counted(entry: Entry): Entry {
+  return { ...entry, size: { tokens: entry.size.tokens, coreTokens: entry.size.coreTokens } };
+}
+
 class ScanService {
-  private current?: { key: string; scanner: Scanner };
-  private signature?: string;
+  private current?: { key: string; live: LiveCatalog };
+  private sent?: Catalog;
   private readonly watcher = new RegistryWatcher(
     () => tell({ event: 'changed' }),
     (error) => tell({ event: 'trouble', message: messageOf(error) }),
   );
 
   /** Undefined where nothing differs from the last scan. */
-  async scan(options: ScanOptions, afresh: boolean): Promise<Scan | undefined> {
+  async scan(options: Omit<ScanOptions, 'hostRules'>, afresh: boolean): Promise<Scan | undefined> {
     const key = JSON.stringify(options);
-    if (this.current?.key !== key) this.current = { key, scanner: new Scanner(options) };
-    if (afresh) this.current.scanner.forget();
-    const registry = await this.current.scanner.scan((done, total) => {
-      if (done % PROGRESS_STEP === 0) tell({ event: 'progress', done, total });
-    });
-    await this.watcher.follow(registry);
-    const signature = digestOf(JSON.stringify({ ...registry, index: crc32(registry.index.postings) }));
-    if (signature === this.signature) return undefined;
-    this.signature = signature;
-    const catalog = new Catalog(registry);
-    return { registry, conflicts: conflictMap(catalog), advice: adviceOn(catalog) };
+    if (this.current?.key !== key)
+      this.current = { key, live: new LiveCatalog({ ...options, hostRules: HOST_RULES }, { onProgress }) };
+    if (afresh) this.current.live.forget();
+    const catalog = await this.current.live.current();
+    await this.watcher.follow(catalog.registry);
+    if (catalog === this.sent) return undefined;
+    this.sent = catalog;
+    const { registry } = catalog;
+    return {
+      registry: {
+        ...registry,
+        entries: registry.entries.map(counted),
+        switchedOff: registry.switchedOff.map(counted),
+      },
+      conflicts: conflictMap(catalog),
+      advice: adviceOn(catalog),
+    };
   }
 
   countTokens(texts: readonly string[]): Promise<number[]> {

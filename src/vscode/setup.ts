@@ -5,7 +5,7 @@ import { messageOf } from '../base/errors';
 import { realPathOf } from '../base/paths';
 import { gatingCaveatOf } from '../features/setup/health';
 import { refreshRuntime } from '../features/setup/runtime';
-import type { Step } from '../features/setup/plan';
+import type { SetupStep } from '../features/setup/plan';
 import { Setup } from '../features/setup/setup';
 import type { Target } from '../features/setup/targets';
 import { Uninstall } from '../features/setup/uninstall';
@@ -25,7 +25,7 @@ const LINES_UNDER_QUESTION = 4;
 
 type Parts = Pick<Core, 'folders' | 'log' | 'registry' | 'store'>;
 
-const STEPS: (vscode.QuickPickItem & { step: Step['kind'] })[] = [
+const STEPS: (vscode.QuickPickItem & { step: SetupStep['kind'] })[] = [
   { step: 'install', label: 'Set up', detail: 'Adds the hooks and the MCP server that route every prompt.' },
   {
     step: 'hide-listing',
@@ -69,7 +69,13 @@ async function runUninstall({ folders, registry }: Parts): Promise<void> {
   const extent = await vscode.window.showQuickPick(extents, { title: UNINSTALL_TITLE });
   if (!extent) return;
   const roots = vscode.workspace.isTrusted ? workspaceRoots().flatMap((root) => realPathOf(root) ?? []) : [];
-  const uninstall = new Uninstall({ folders, roots, deletesData: extent.deletesData });
+  const uninstall = new Uninstall({
+    folders,
+    roots,
+    hosts: ADAPTERS,
+    deletesData: extent.deletesData,
+    toDeleteData: 'run this again and choose “Also delete all data”',
+  });
   const preview = uninstall.preview();
   if (preview !== undefined && !(await isConfirmed(preview, UNINSTALL_TITLE))) return;
 
@@ -107,7 +113,7 @@ async function runSetup(source: string, { folders, registry, store }: Parts): Pr
 }
 
 /** Set-up edits the usual settings file. Only the editor knows the one of a profile, a remote or a portable copy. */
-async function registerPlugin({ adapter, folders }: Target): Promise<void> {
+async function registerPlugin({ adapter, folders }: Pick<Target, 'adapter' | 'folders'>): Promise<void> {
   const plugin = adapter.editorPlugin?.(folders);
   const settings = vscode.workspace.getConfiguration();
   const setting = settings.inspect<Record<string, boolean>>(PLUGIN_SETTING);
@@ -129,7 +135,7 @@ async function pickTarget(folders: Target['folders']): Promise<Target | undefine
     [...roots, undefined].map((root) => ({
       label: adapter.title,
       description: root === undefined ? 'in all my workspaces' : 'in this workspace',
-      target: { adapter, root: root && realPathOf(root), folders },
+      target: { adapter, root: root && realPathOf(root), folders, hosts: ADAPTERS },
     })),
   );
   return (await vscode.window.showQuickPick(items, { title: TITLE, placeHolder: 'Where to route prompts' }))

@@ -43,7 +43,9 @@ export async function loadByHand(
     const free = allowance.available - sumBy(pinned, tokensOf);
     if (tokens > free) {
       const core =
-        level > 1 && entry.coreTokens <= free ? ` Level 1 would fit, at ${figure(entry.coreTokens)}.` : '';
+        level > 1 && entry.size.coreTokens <= free
+          ? ` Level 1 would fit, at ${figure(entry.size.coreTokens)}.`
+          : '';
       throw new Refusal(
         `${entry.name} needs ${figure(tokens)} tokens, and ${figure(free)} of ${figure(allowance.available)} are free.${core}`,
       );

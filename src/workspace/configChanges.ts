@@ -8,6 +8,7 @@ import { configPathIn } from '../library/config/layers';
 import type { Entry } from '../library/types';
 import type { Catalog } from '../routing/catalog';
 import { maskSecrets } from '../language/secrets';
+import type { Workspace } from './open';
 
 /** The config files that the user's actions may change. */
 export interface Configs {
@@ -18,7 +19,14 @@ export interface Configs {
   refresh: () => Promise<Catalog>;
 }
 
-export interface Change<Edit extends ConfigEdit = ConfigEdit> {
+export function configsOf(
+  { folders, rescan }: Pick<Workspace, 'folders' | 'rescan'>,
+  roots: readonly string[],
+): Configs {
+  return { roots, home: folders.home, refresh: rescan };
+}
+
+export interface ConfigChange<Edit extends ConfigEdit = ConfigEdit> {
   path: string;
   edit: Edit;
 }
@@ -30,11 +38,14 @@ export function configPathFor({ roots, home }: Configs, { scope, path }: Entry):
 }
 
 /** Lists add up across the files, so an item has to leave them all. */
-export function everywhere<Edit extends ConfigEdit>({ roots, home }: Configs, edit: Edit): Change<Edit>[] {
+export function everywhere<Edit extends ConfigEdit>(
+  { roots, home }: Configs,
+  edit: Edit,
+): ConfigChange<Edit>[] {
   return [...roots, home].map((folder) => ({ path: configPathIn(folder), edit }));
 }
 
-export async function applyChanges(configs: Configs, changes: readonly Change[]): Promise<Catalog> {
+export async function applyChanges(configs: Configs, changes: readonly ConfigChange[]): Promise<Catalog> {
   await writeChanges(configs, changes);
   return configs.refresh();
 }
@@ -42,11 +53,11 @@ export async function applyChanges(configs: Configs, changes: readonly Change[])
 /** Returns those that changed a file. */
 export async function writeChanges<Edit extends ConfigEdit>(
   configs: Configs,
-  changes: readonly Change<Edit>[],
-): Promise<Change<Edit>[]> {
+  changes: readonly ConfigChange<Edit>[],
+): Promise<ConfigChange<Edit>[]> {
   // The personal config may well be a link into the user's dotfiles.
   for (const { path } of changes) if (dirname(path) !== configs.home) requireInside(dirname(path), path);
-  const made: Change<Edit>[] = [];
+  const made: ConfigChange<Edit>[] = [];
   for (const [path, own] of groupBy(changes, (change) => change.path)) {
     const edits = await editConfigFile(
       path,

@@ -1,7 +1,7 @@
 import { once } from 'es-toolkit';
 import type { Catalog } from '../routing/catalog';
 import type { Choice, HostLimits, Memory, RouteInput } from '../routing/input';
-import { marksIn } from '../routing/ranking/entries';
+import { productNameStemsIn } from '../routing/ranking/entries';
 import { passagesOfTool } from '../routing/ranking/tools';
 import { readRequest } from '../routing/request/reading';
 import { type Request, wordingOf } from '../routing/request/wording';
@@ -9,7 +9,7 @@ import { type LiveTool, Toolbox } from '../routing/toolbox';
 import type { Meaning } from '../language/encoder/meaning';
 
 /** A request as a host has it. */
-export interface Query extends HostLimits {
+export interface HostRequest extends HostLimits {
   request: Request;
   tools?: readonly LiveTool[];
   attachedTools?: readonly string[];
@@ -36,7 +36,7 @@ export class Gatherer {
     private readonly countTokens: CountTokens,
   ) {}
 
-  async gather(catalog: Catalog, query: Query, memory: Memory): Promise<RouteInput> {
+  async gather(catalog: Catalog, query: HostRequest, memory: Memory): Promise<RouteInput> {
     const { request, tools = [], attachedTools = [], choice = {}, ...limits } = query;
     const { toolbox, passages } = await this.measure(tools);
     const documents = { entries: catalog.derive(passagesOfEntries), tools: passages() };
@@ -45,7 +45,7 @@ export class Gatherer {
     const reading = readRequest(wording, {
       subject: memory.subject,
       meaning: vector,
-      marks: catalog.derive(marksIn),
+      productNameStems: catalog.derive(productNameStemsIn),
     });
     const toolsByStep = [];
     for (const step of similarities && tools.length > 0 ? wording.steps : [])
@@ -53,7 +53,17 @@ export class Gatherer {
         (await this.meaning.compare(step, { ...documents, entries: NO_ENTRIES })).similarities?.tools,
       );
     const near = similarities && { ...similarities, toolsByStep };
-    return { reading, toolbox, attachedTools, memory, choice, limits, meaning: state, similarities: near };
+    return {
+      request,
+      reading,
+      toolbox,
+      attachedTools,
+      memory,
+      choice,
+      limits,
+      meaning: state,
+      similarities: near,
+    };
   }
 
   async toolboxOf(tools: readonly LiveTool[]): Promise<Toolbox> {

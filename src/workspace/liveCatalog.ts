@@ -1,15 +1,18 @@
+import { endsBy, type OnProgress, type Progress } from '../base/deadline';
+import { Refusal } from '../base/errors';
+import { isInside } from '../base/paths';
 import { Freshness } from '../library/freshness';
 import { type ScanOptions, Scanner } from '../library/scanner';
 import { Catalog } from '../routing/catalog';
-import { endsBy, NotReady } from './open';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 
 /** A scan's pace says little before this. */
 const PACE_KNOWN_MS = 3_000;
+/** Scanning a larger library again takes longer than a prompt should wait. */
+const MOST_ENTRIES_TO_WAIT_FOR = 3_000;
 
-export interface Progress {
-  done: number;
-  total: number;
-}
+/** The caller cannot wait for the scan. */
+export class NotReady extends Refusal {}
 
 interface Scanned {
   catalog: Catalog;
@@ -17,7 +20,12 @@ interface Scanned {
   startedAt: number;
 }
 
-/** One workspace's catalog, scanned again whenever a job finds that it is out of date. */
+export interface ScanListener {
+  onProgress?: OnProgress;
+  onScanned?: (catalog: Catalog, freshness: Freshness) => void;
+}
+
+/** One workspace's catalog, scanned again whenever a caller finds that it is out of date. */
 export class LiveCatalog {
   private readonly scanner: Scanner;
   private latest?: Scanned;
@@ -25,7 +33,7 @@ export class LiveCatalog {
 
   constructor(
     options: ScanOptions,
-    private readonly onScanned: (catalog: Catalog) => void,
+    private readonly listener: ScanListener = {},
   ) {
     this.scanner = new Scanner(options);
   }
@@ -38,19 +46,34 @@ export class LiveCatalog {
     return this.scanning?.progress;
   }
 
-  /** With every change that was made before this call. A scan that outlasts the deadline goes on. */
-  async current(files: readonly string[], deadline: number): Promise<Catalog> {
+  /**
+   * With every change that was made before this call. Where a large library's entries have changed, a caller with a
+   * deadline gets the last catalog at once, without those. A scan that outlasts the deadline goes on.
+   */
+  async current(files: readonly string[] = [], deadline = Infinity): Promise<Catalog> {
     const askedAt = performance.now();
     for (;;) {
-      const { latest } = this;
-      if (latest?.freshness.suits(files) && (latest.startedAt >= askedAt || (await latest.freshness.holds())))
-        return latest.catalog;
+      const latest = this.latest;
+      const isSuited = latest?.freshness.suits(files);
+      if (latest && isSuited && latest.startedAt >= askedAt) return latest.catalog;
+      const changes = isSuited ? await latest?.freshness.changes() : undefined;
+      if (latest && changes?.entries.length === 0 && changes.others.length === 0) return latest.catalog;
       if (latest !== this.latest) continue;
+
       const { result } = (this.scanning ??= this.scan(files));
+      const interim = latest && changes && deadline < Infinity && interimOf(latest.catalog, changes);
+      if (interim) return interim;
       if (!this.mayEndBy(deadline) || !(await endsBy(deadline, result)))
         throw new NotReady('Your skills are still being indexed, so none was looked for this time.');
       await result;
     }
+  }
+
+  /** The next scan parses every file. */
+  forget(): void {
+    this.close();
+    this.latest = undefined;
+    this.scanner.cache.clear();
   }
 
   close(): void {
@@ -60,19 +83,21 @@ export class LiveCatalog {
   private scan(files: readonly string[]): NonNullable<LiveCatalog['scanning']> {
     const startedAt = performance.now();
     const progress = { done: 0, total: 0 };
-    // What is out of date need not be held beside its successor.
-    this.close();
-    this.latest = undefined;
     const freshness = new Freshness(files);
-    const result = this.scanner
-      .scan((done, total) => Object.assign(progress, { done, total }), freshness)
+    const onProgress = (done: number, total: number): void => {
+      Object.assign(progress, { done, total });
+      this.listener.onProgress?.(done, total);
+    };
+    // A caller that needs no new scan gets its answer first.
+    const result = nextTurn()
+      .then(() => this.scanner.scan(onProgress, freshness))
       .then((registry) => {
-        void freshness.watch();
+        this.close();
         this.latest = { catalog: new Catalog(registry), freshness, startedAt };
-        this.onScanned(this.latest.catalog);
+        this.listener.onScanned?.(this.latest.catalog, freshness);
       })
       .finally(() => (this.scanning = undefined));
-    // Nobody may be waiting by then. The next job scans again, and meets the same failure.
+    // Nobody may be waiting by then. The next caller scans again, and meets the same failure.
     result.catch(() => {});
     return { result, startedAt, progress };
   }
@@ -84,4 +109,14 @@ export class LiveCatalog {
     const spent = performance.now() - this.scanning.startedAt;
     return spent < PACE_KNOWN_MS || (spent * (total - done)) / (done || 1) < deadline - Date.now();
   }
+}
+
+/** Undefined where settings have changed, since those may switch anything off. */
+function interimOf(catalog: Catalog, changes: Record<'entries' | 'others', string[]>): Catalog | undefined {
+  const { entries, searched } = catalog.registry;
+  const isAmongEntries = (path: string): boolean => searched.some((folder) => isInside(folder, path));
+  if (entries.length <= MOST_ENTRIES_TO_WAIT_FOR || !changes.others.every(isAmongEntries)) return undefined;
+  const edited = new Set(changes.entries);
+  if (edited.size === 0) return catalog;
+  return catalog.with((entry) => (edited.has(entry.path) ? { ...entry, shadowedBy: entry.path } : entry));
 }

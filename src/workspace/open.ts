@@ -1,41 +1,34 @@
-import { Refusal } from '../base/errors';
 import type { UserFolders } from '../base/userFolders';
-import type { Router } from './router';
-import type { Caller } from '../library/hostRules/rules';
+import type { Meaning, Patience } from '../language/encoder/meaning';
 import type { Catalog } from '../routing/catalog';
+import type { SessionStore } from '../state/store';
+import { type CountTokens, Gatherer } from './gather';
+import { Router } from './router';
 
-/** What a job needs of a workspace. Both stand for the files as they were when the job first asked. */
-export interface Engine {
+export interface WorkspaceParts {
+  folders: UserFolders;
+  store: SessionStore;
+  meaning: Meaning;
   catalog: () => Promise<Catalog>;
+  /** For after the router's own change to a file. */
+  rescan: () => Promise<Catalog>;
+}
+
+export interface Workspace extends WorkspaceParts {
+  gatherer: Gatherer;
   router: Router;
 }
 
-export interface Need {
-  /** The workspace's root, then the projects around it. */
-  roots: string[];
-  folders: UserFolders;
-  caller?: Caller;
-  /** By the clock. */
-  deadline: number;
-  /** Whether to fail rather than go by words while vectors are missing. */
-  needsVectors?: boolean;
-}
-
-/** The resident's warm ones, or one that a process builds for itself. */
-export interface Engines {
-  use: <T>(need: Need, work: (engine: Engine) => Promise<T>) => Promise<T>;
-}
-
-/** The job cannot wait for what is still being prepared. */
-export class NotReady extends Refusal {}
-
-/** Whether `work` ends by the deadline. It goes on either way. */
-export function endsBy(deadline: number, work: Promise<unknown>): Promise<boolean> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, deadline - Date.now(), false);
-    void Promise.allSettled([work]).then(() => {
-      clearTimeout(timer);
-      resolve(true);
-    });
-  });
+/** The editor, the command line and the resident all route through what this returns. */
+export function openWorkspace(
+  parts: WorkspaceParts,
+  patience: Patience,
+  countTokens: CountTokens,
+): Workspace {
+  const { catalog, meaning, store } = parts;
+  const gatherer = new Gatherer(
+    { compare: (text, documents) => meaning.compare(text, documents, patience) },
+    countTokens,
+  );
+  return { ...parts, gatherer, router: new Router(catalog, gatherer, store) };
 }

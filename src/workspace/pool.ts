@@ -1,15 +1,18 @@
 import { existsSync } from 'node:fs';
-import { once, sumBy } from 'es-toolkit';
+import { sumBy } from 'es-toolkit';
 import { getOrCreate } from '../base/collections';
 import { realPathOf } from '../base/paths';
-import { Gatherer } from './gather';
-import { Router } from './router';
-import { SessionStore } from '../state/store';
+import type { OnProgress, Progress } from '../base/deadline';
+import type { UserFolders } from '../base/userFolders';
+import { Meaning } from '../language/encoder/meaning';
 import { countAllTokens } from '../language/tokens';
-import type { Engine, Engines, Need } from './open';
+import type { Freshness } from '../library/freshness';
+import type { Caller, HostRules } from '../library/hostRules/rules';
+import type { Catalog } from '../routing/catalog';
+import { SessionStore } from '../state/store';
+import { passagesOfEntries } from './gather';
 import { LiveCatalog } from './liveCatalog';
-import type { ResidentStatus } from '../resident/protocol';
-import { WarmMeaning } from '../resident/warmMeaning';
+import { openWorkspace, type Workspace } from './open';
 
 const UNUSED_MS = 15 * 60 * 1000;
 /** Past either, the workspaces that were used least recently go. They come back from the cache. */
@@ -17,32 +20,75 @@ const MOST_HELD = { workspaces: 12, entries: 25_000 };
 /** What a job keeps of its time for the decision itself. */
 const DECIDING_MS = 500;
 
-interface WarmWorkspace {
+export interface PoolOptions {
+  hostRules: readonly HostRules[];
+  /** Holds the embedding runtime. */
+  runtimeFolder: string;
+  /** Whether the process lives on, so that watching and preparing in the background pay. */
+  isResident: boolean;
+}
+
+export interface WorkspaceRequest {
+  /** The workspace's root, then the projects around it. */
+  roots: string[];
+  folders: UserFolders;
+  caller?: Caller;
+  /** By the clock. Without one, it waits for the index and the vectors. */
+  deadline?: number;
+  /** Of the vectors that it waits for. */
+  onProgress?: OnProgress;
+  /** For a caller that has read it already. */
+  store?: SessionStore;
+}
+
+/** Its catalog stands for the files as they were when that was first asked for. */
+export interface PooledWorkspace extends Workspace {
+  roots: string[];
+}
+
+export interface WorkspaceStatus {
+  root: string;
+  host?: string;
+  usedAt: number;
+  entries?: number;
+  preparing?: Progress & { what: 'index' | 'vectors' };
+}
+
+interface Held {
   root: string;
   host?: string;
   catalog: LiveCatalog;
-  meaning: WarmMeaning;
+  meaning: Meaning;
   usedAt: number;
   jobs: number;
 }
 
 /** A catalog for each workspace, host and set of user folders, and a model for each model folder. */
-export class EnginePool implements Engines {
-  private readonly held = new Map<string, WarmWorkspace>();
-  private readonly meanings = new Map<string, WarmMeaning>();
+export class WorkspacePool {
+  private readonly held = new Map<string, Held>();
+  private readonly meanings = new Map<string, Meaning>();
 
-  constructor(private readonly runtime: string) {}
+  constructor(private readonly options: PoolOptions) {}
 
-  async use<T>(need: Need, work: (engine: Engine) => Promise<T>): Promise<T> {
-    const held = this.heldFor(need);
-    const until = need.deadline - DECIDING_MS;
-    const catalog = once(() => held.catalog.current(need.caller?.files ?? [], until));
-    const gatherer = new Gatherer(held.meaning.until(until, need.needsVectors), countAllTokens);
+  async use<T>(request: WorkspaceRequest, work: (workspace: PooledWorkspace) => T | Promise<T>): Promise<T> {
     // Pins, conversations and preferences are read for each job, since other processes change them.
-    const store = new SessionStore(need.folders.state, need.roots);
+    const {
+      roots,
+      folders,
+      caller,
+      deadline = Infinity,
+      store = new SessionStore(folders.state, roots),
+    } = request;
+    const held = this.heldFor(request);
+    const until = deadline - DECIDING_MS;
+    let scanned: Promise<Catalog> | undefined;
+    const rescan = (): Promise<Catalog> => (scanned = held.catalog.current(caller?.files, until));
+    const parts = { folders, store, meaning: held.meaning, rescan, catalog: () => scanned ?? rescan() };
+    const briefly = this.options.isResident ? until : 'cached-only';
+    const patience = until === Infinity ? (request.onProgress ?? ((): void => {})) : briefly;
     held.jobs++;
     try {
-      return await work({ catalog, router: new Router(catalog, gatherer, store) });
+      return await work({ ...openWorkspace(parts, patience, countAllTokens), roots });
     } finally {
       held.jobs--;
       held.usedAt = Date.now();
@@ -60,22 +106,20 @@ export class EnginePool implements Engines {
       this.held.delete(key);
     });
     for (const [folder, meaning] of this.meanings) {
-      if (meaning.progress || latestFirst.some(([, held]) => held.meaning === meaning)) continue;
+      if (meaning.progressOn() || latestFirst.some(([, held]) => held.meaning === meaning)) continue;
       void meaning.close();
       this.meanings.delete(folder);
     }
   }
 
-  status(): ResidentStatus['workspaces'] {
-    return [...this.held.values()].map(({ root, host, usedAt, catalog, meaning }) => ({
-      root,
-      host,
-      usedAt,
-      entries: catalog.size,
-      preparing:
-        (catalog.progress && { what: 'index', ...catalog.progress }) ??
-        (meaning.progress && { what: 'vectors', ...meaning.progress }),
-    }));
+  status(): WorkspaceStatus[] {
+    return [...this.held.values()].map(({ root, host, usedAt, catalog, meaning }) => {
+      const [index, vectors] = [catalog.progress, meaning.progressOn()];
+      const preparing: WorkspaceStatus['preparing'] = index
+        ? { what: 'index', ...index }
+        : vectors && { what: 'vectors', ...vectors };
+      return { root, host, usedAt, entries: catalog.size, preparing };
+    });
   }
 
   async close(): Promise<void> {
@@ -83,21 +127,35 @@ export class EnginePool implements Engines {
     await Promise.all([...this.meanings.values()].map((meaning) => meaning.close()));
   }
 
-  private heldFor({ roots, folders, caller }: Need): WarmWorkspace {
-    const host = caller?.host;
+  private heldFor({ roots, folders, caller }: WorkspaceRequest): Held {
+    const { hostRules, runtimeFolder, isResident } = this.options;
+    const { home, cache, data, model } = folders;
+    const places = [
+      roots.map(realPathOf),
+      home,
+      cache,
+      data,
+      model,
+      hostRules.map((rules) => rules.foldersOf?.(folders)),
+    ];
     return getOrCreate(
       this.held,
-      JSON.stringify([roots.map(realPathOf), folders, host, caller?.agent, !caller?.files]),
+      JSON.stringify([places, caller?.host, caller?.agent, !caller?.files]),
       () => {
         const meaning = getOrCreate(
           this.meanings,
-          folders.model,
-          () => new WarmMeaning(folders, this.runtime),
+          model,
+          () => new Meaning({ modelFolder: model, cacheFolder: cache, runtimeFolder }),
         );
-        const catalog = new LiveCatalog({ roots, trusted: true, folders, caller }, (made) =>
-          meaning.prepareFor(made),
+        const onScanned = (scanned: Catalog, freshness: Freshness): void => {
+          void freshness.watch();
+          void meaning.prepare({ entries: scanned.derive(passagesOfEntries), tools: [] });
+        };
+        const catalog = new LiveCatalog(
+          { roots, trusted: true, folders, hostRules, caller },
+          isResident ? { onScanned } : {},
         );
-        return { root: roots[0]!, host, catalog, meaning, usedAt: Date.now(), jobs: 0 };
+        return { root: roots[0]!, host: caller?.host, catalog, meaning, usedAt: Date.now(), jobs: 0 };
       },
     );
   }

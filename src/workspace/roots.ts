@@ -4,57 +4,64 @@ import { uniq } from 'es-toolkit';
 import { quietly, Refusal } from '../base/errors';
 import { isInside, withForwardSlashes } from '../base/paths';
 import { foldersUpFrom, repositoryAround } from '../base/repository';
+import type { UserFolders } from '../base/userFolders';
 import { CONFIG_NAMES } from '../library/discovery/locations';
-import { projectLocations } from '../library/hostRules/survey';
-import { HOST_RULES } from '../hosts/rules';
+import type { HostRules } from '../library/hostRules/rules';
 
-const PROJECT_MARKS = [...CONFIG_NAMES, '.git'];
-/** A package of a larger project may have one of these too, as for its CODEOWNERS. */
-const HOST_FOLDERS = uniq(
-  HOST_RULES.flatMap(({ projectFolders }) => projectFolders.skill).map(
-    (path) => withForwardSlashes(path).split('/')[0]!,
-  ),
-);
+const PROJECT_SIGNS = [...CONFIG_NAMES, '.git'];
 /** Enough for skills that are sorted into folders, and little enough for every hook to look. */
 const SKILL_DEPTH = 3;
 
-/** A folder that was named is taken as it is. */
-export function workspaceRootOf(cwd: string | undefined, home: string): string {
-  if (cwd === undefined) return projectAround(process.cwd(), home);
-  if (cwd === '') throw new Refusal('--cwd is empty. Give it a folder.');
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Refusal(`${cwd} is not a folder.`);
-  return resolve(cwd);
-}
+/** Tells which folders are a workspace's, by the folders that hosts keep in a project. */
+export class RootFinder {
+  private readonly entryFolders: string[];
+  /** A package of a larger project may have one of these too, as for its CODEOWNERS. */
+  private readonly hostFolders: string[];
 
-/** The nearest project from `start` upwards, short of home. Failing that, `start`. */
-export function projectAround(start: string, home: string): string {
-  const folders = foldersUpFrom(start, home);
-  return (
-    folders.find((folder) => holdsAny(folder, PROJECT_MARKS) || holdsEntries(folder)) ??
-    folders.find((folder) => holdsAny(folder, HOST_FOLDERS)) ??
-    start
-  );
-}
+  constructor(hostRules: readonly HostRules[]) {
+    const all = hostRules.map(({ projectFolders }) => projectFolders);
+    this.entryFolders = uniq(all.flatMap((byKind) => Object.values(byKind).flat()));
+    this.hostFolders = uniq(
+      all.flatMap(({ skill }) => skill).map((path) => withForwardSlashes(path).split('/')[0]!),
+    );
+  }
 
-/** A project and, as hosts read them too, the projects around it up to the top of its repository. */
-export function levelsOf(root: string, home: string): string[] {
-  const top = repositoryAround(root, home) ?? root;
-  const isLevel = (folder: string): boolean =>
-    holdsAny(folder, [...PROJECT_MARKS, ...HOST_FOLDERS]) || holdsEntries(folder);
-  return uniq([
-    root,
-    ...foldersUpFrom(root, home).filter(
-      (folder) => folder !== root && isInside(top, folder) && isLevel(folder),
-    ),
-  ]);
-}
+  /** The folder that was `named`, or else the project around the current one. Then the projects around that. */
+  rootsOf(
+    named: string | undefined,
+    { current, home }: Pick<UserFolders, 'current' | 'home'>,
+  ): [string, ...string[]] {
+    if (named === '') throw new Refusal('--cwd is empty. Give it a folder.');
+    const root = named === undefined ? this.projectAround(current, home) : resolve(current, named);
+    if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
+      throw new Refusal(`${named ?? root} is not a folder.`);
+    // Hosts read a repository up to its top.
+    const top = repositoryAround(root, home) ?? root;
+    const isProject = (folder: string): boolean =>
+      holdsAny(folder, [...PROJECT_SIGNS, ...this.hostFolders]) || this.holdsEntries(folder);
+    return [
+      root,
+      ...foldersUpFrom(root, home).filter(
+        (folder) => folder !== root && isInside(top, folder) && isProject(folder),
+      ),
+    ];
+  }
 
-/** A plain `skills` may be a folder of code, or part of a host's folder. */
-function holdsEntries(folder: string): boolean {
-  if (HOST_FOLDERS.includes(basename(folder))) return false;
-  return projectLocations(folder).some(({ path }) =>
-    path === join(folder, 'skills') ? holdsSkill(path, SKILL_DEPTH) : existsSync(path),
-  );
+  /** The nearest project from `start` upwards, short of home. Failing that, `start`. */
+  projectAround(start: string, home: string): string {
+    const folders = foldersUpFrom(start, home);
+    return (
+      folders.find((folder) => holdsAny(folder, PROJECT_SIGNS) || this.holdsEntries(folder)) ??
+      folders.find((folder) => holdsAny(folder, this.hostFolders)) ??
+      start
+    );
+  }
+
+  /** A plain `skills` may be a folder of code, or part of a host's folder. */
+  private holdsEntries(folder: string): boolean {
+    if (this.hostFolders.includes(basename(folder))) return false;
+    return holdsAny(folder, this.entryFolders) || holdsSkill(join(folder, 'skills'), SKILL_DEPTH);
+  }
 }
 
 /** Every prompt asks this, so a folder of thousands is read only as far as its first skill. */

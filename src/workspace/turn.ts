@@ -3,11 +3,11 @@ import { once, uniq } from 'es-toolkit';
 import { messageOf } from '../base/errors';
 import { clipped, oneLine, quoted } from '../base/wording';
 import type { Entry } from '../library/types';
-import { addSkill, addStep, addTool, addWithheld, requireTool } from '../routing/loading/amend';
+import { addSkill, addStep, addTool, addWithheld, requireTool, withLevels } from '../routing/loading/amend';
 import type { Catalog } from '../routing/catalog';
 import { decide } from '../routing/decide';
 import type { Candidate, Decision, LoadedSkill } from '../routing/decision';
-import type { Choice, HostLimits, RouteInput } from '../routing/input';
+import type { Choice, RouteInput } from '../routing/input';
 import { rankTools } from '../routing/ranking/tools';
 import type { Request } from '../routing/request/wording';
 import { findSkills } from '../routing/selection/skills';
@@ -23,15 +23,14 @@ import {
 import { startOf, type TurnRecord } from '../state/records';
 import type { SessionStore } from '../state/store';
 import { maskSecrets } from '../language/secrets';
-import type { Gatherer, Query } from './gather';
+import type { Gatherer, HostRequest } from './gather';
 
 const MOST_EVENTS = 50;
 const LONGEST_EVENT = 200;
 
 export interface RoutedRequest {
-  request: Query['request'];
   input: RouteInput;
-  tools: Query['tools'];
+  tools: HostRequest['tools'];
   decision: Decision;
   /** Whether the request is an earlier one, taken up again after a question. */
   resumed?: boolean;
@@ -63,7 +62,7 @@ export class Turn {
     private readonly routed: RoutedRequest,
   ) {
     this.catalog = setting.catalog;
-    this.request = routed.request;
+    this.request = routed.input.request;
     this.toolbox = routed.input.toolbox;
     this.resumed = routed.resumed ?? false;
     this.choice = routed.input.choice;
@@ -130,10 +129,9 @@ export class Turn {
     };
   }
 
-  /** Routes the request again, for a host that learns of a limit only when it tries to deliver. */
-  limit(limits: HostLimits): void {
-    const { input } = this.routed;
-    this.current = decide(this.catalog, { ...input, limits: { ...input.limits, ...limits } });
+  /** Cuts skills down to the levels that the host has room for. */
+  reduce(levels: Readonly<Record<string, number>>): void {
+    this.current = withLevels(this.catalog, this.current, levels);
   }
 
   /** A sub-agent's turn, routed by its own task. It shares only the pins, and is never stored. */
@@ -152,7 +150,6 @@ export class Turn {
     const input = await this.setting.gatherer.gather(this.catalog, query, { pins: memory.pins, kept: [] });
     const setting = { ...this.setting, conversationId: undefined, conversation: NEW_CONVERSATION };
     return new Turn(setting, {
-      request: query.request,
       input,
       tools,
       decision: decideUnasked(this.catalog, input),
@@ -189,7 +186,7 @@ export class Turn {
   }
 
   /** Releases what does not outlive the turn and journals it. A failure to store becomes a notice. */
-  end(outcome: TurnRecord['outcome'], marks: Pick<TurnRecord, 'observed' | 'delegated'> = {}): TurnRecord {
+  end(outcome: TurnRecord['outcome'], flags: Pick<TurnRecord, 'observed' | 'delegated'> = {}): TurnRecord {
     const { store, host, conversationId, conversation: before } = this.setting;
     const decision = this.current;
     const stillKept = once(() => store.conversation(conversationId).kept.map(({ name }) => name));
@@ -197,7 +194,7 @@ export class Turn {
     const after = before.kept
       .map(({ name }) => name)
       .filter((name) => !stillKept().includes(name))
-      .reduce(afterUnload, afterTurn(before, decision, this.request.text, this.routed.input.reading));
+      .reduce(afterUnload, afterTurn(before, decision, this.routed.input, this.catalog.config));
     const displaced = before.kept.filter(({ name }) => !decision.skills.some((skill) => skill.name === name));
     const released = [...displaced, ...decision.skills.filter((skill) => !outlivesTurn(skill))];
     const record: TurnRecord = {
@@ -208,7 +205,7 @@ export class Turn {
       conversation: conversationId ?? this.id,
       turn: after.turns,
       after: before.lastTurn,
-      ...marks,
+      ...flags,
       host,
       request: startOf(this.request.text),
       decision,
@@ -221,7 +218,7 @@ export class Turn {
         store.saveConversation(conversationId, {
           ...after,
           lastTurn: this.id,
-          ...(marks.observed && { kept: [] }),
+          ...(flags.observed && { kept: [] }),
         });
       store.record(record);
       return record;
@@ -244,7 +241,5 @@ export class Turn {
 }
 
 function decideUnasked(catalog: Catalog, input: RouteInput): Decision {
-  const decision = decide(catalog, input);
-  if (decision.action !== 'ask') return decision;
   return decide(catalog, { ...input, limits: { ...input.limits, canAsk: false } });
 }

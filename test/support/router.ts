@@ -1,4 +1,4 @@
-import { Gatherer, type Query } from '../../src/workspace/gather';
+import { Gatherer, type HostRequest } from '../../src/workspace/gather';
 import { Router } from '../../src/workspace/router';
 import { SLASH_COMMANDS } from '../../src/features/inspect/slashCommands';
 import { toPlainText } from '../../src/base/render';
@@ -8,8 +8,9 @@ import { statusOf } from '../../src/state/status';
 import { SessionStore } from '../../src/state/store';
 import { countAllTokens } from '../../src/language/tokens';
 import { type Files, scratch, skill } from './scratch';
+import { scanReport } from '../../src/features/doctor/report';
 
-type Options = Omit<Query, 'request'> & { files?: string[]; conversation?: string };
+type Options = Omit<HostRequest, 'request'> & { files?: string[]; conversation?: string };
 
 /** The real core over a scratch workspace, on words alone. `defaults` hold for every request. */
 export async function routerOver(files: Files, defaults: Options = {}) {
@@ -27,7 +28,10 @@ export async function routerOver(files: Files, defaults: Options = {}) {
   const report = async (typed: string, conversation?: string) => {
     const [, name, argument] = /^\/(\w+) ?(.*)$/s.exec(typed);
     const toolbox = () => gatherer.toolboxOf(defaults.tools ?? []);
-    return SLASH_COMMANDS[name].run({ status: status(conversation), store, toolbox, rebuild }, argument);
+    return SLASH_COMMANDS[name].run(
+      { status: status(conversation), store, toolbox, rebuild: async () => scanReport(await rebuild()) },
+      argument,
+    );
   };
   return {
     place,

@@ -14,9 +14,10 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
 import { resolveTyped } from '../../src/base/paths';
-import { type UserFolders, userFolders } from '../../src/base/userFolders';
+import { type UserFolders } from '../../src/base/userFolders';
 import { Scanner, type ScanOptions } from '../../src/library/scanner';
 import { addressOf } from '../../src/resident/address';
+import { HOST_RULES } from '../../src/hosts/rules';
 
 const CLI = join(import.meta.dirname, '../../dist/cli.js');
 
@@ -27,7 +28,7 @@ const scratchRoots: string[] = [];
 const residents: Scratch[] = [];
 process.once('exit', () => {
   for (const { env, folders } of residents)
-    if (existsSync(addressOf(folders).door)) spawnSync(process.execPath, [CLI, 'stop'], { env });
+    if (existsSync(addressOf(folders).socketFile)) spawnSync(process.execPath, [CLI, 'stop'], { env });
   scratchRoots.forEach(removeTree);
 });
 
@@ -93,7 +94,13 @@ export class Scratch {
   }
 
   scanner(options: Partial<ScanOptions> = {}) {
-    return new Scanner({ roots: [this.workspace], trusted: true, folders: this.folders, ...options });
+    return new Scanner({
+      roots: [this.workspace],
+      trusted: true,
+      folders: this.folders,
+      hostRules: HOST_RULES,
+      ...options,
+    });
   }
 
   scan(options?: Partial<ScanOptions>) {
@@ -132,14 +139,10 @@ export function skill(
 }
 
 function foldersUnder(home: string): UserFolders {
-  const [cache, data, applications] = {
-    darwin: [
-      'Library/Caches/context-router',
-      'Library/Application Support/context-router',
-      'Library/Application Support',
-    ],
-    win32: ['AppData/Local/context-router/Cache', 'AppData/Local/context-router/Data', 'AppData/Roaming'],
-  }[process.platform as string] ?? ['.cache/context-router', '.local/share/context-router', '.config'];
+  const [cache, data] = {
+    darwin: ['Library/Caches/context-router', 'Library/Application Support/context-router'],
+    win32: ['AppData/Local/context-router/Cache', 'AppData/Local/context-router/Data'],
+  }[process.platform as string] ?? ['.cache/context-router', '.local/share/context-router'];
   return {
     home,
     cache: join(home, cache),
@@ -147,19 +150,8 @@ function foldersUnder(home: string): UserFolders {
       process.platform === 'linux' ? join(home, '.local/state/context-router') : join(home, data, 'state'),
     data: join(home, data),
     model: join(home, data, 'model'),
-    claude: join(home, '.claude'),
-    claudePlugins: join(home, '.claude', 'plugins'),
-    copilot: join(home, '.copilot'),
-    claudeManaged: userFolders().claudeManaged,
-    copilotSkills: [],
-    codex: join(home, '.codex'),
-    gemini: join(home, '.gemini'),
-    geminiManaged: userFolders().geminiManaged,
-    opencode: join(home, '.config', 'opencode'),
-    opencodeExtra: [],
-    opencodeIgnores: [],
-    opencodeConfig: {},
-    editors: ['Code', 'Code - Insiders'].map((name) => join(home, applications, name, 'User')),
+    current: home,
+    env: {},
   };
 }
 

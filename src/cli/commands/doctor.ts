@@ -7,38 +7,39 @@ import { diagnoseListings } from '../../features/setup/listingHealth';
 import type { Diagnostic } from '../../library/types';
 import { readFaults } from '../../state/faults';
 import { turnsIn } from '../../state/history';
-import { printJson, say } from '../terminal';
-import { type CommonOptions, runtimeFolder, withWorkspace } from '../workspace';
-import { catalogIn } from './setup';
+import { type CommonOptions, runtimeFolder, type Shell } from '../shell';
+import { ADAPTERS } from '../../hosts/table';
 
-export function doctor(options: CommonOptions): Promise<void> {
-  return withWorkspace(options, async ({ catalog: scan, root, roots, folders, store }) => {
+export function doctor(shell: Shell, options: CommonOptions): Promise<void> {
+  return shell.withWorkspace(options, async ({ catalog: scan, roots, folders, store }) => {
     const catalog = await scan();
-    const hooks = hookStatuses({ roots, folders }, turnsIn(store.records()));
+    const [root = '', site] = [roots[0], { roots, folders, hosts: ADAPTERS }];
+    const hooks = hookStatuses(site, turnsIn(store.records()));
     const diagnostics = diagnose(catalog, readFaults(folders.state), [
       ...diagnoseDamage(store, folders.model),
-      ...diagnoseSetup(hooks, { roots, folders }, catalog.registry, runtimeFolder()),
-      ...(await diagnoseListings(
-        root,
-        folders,
-        async (adapter) => (await catalogIn(adapter, root)).registry.entries,
+      ...diagnoseSetup(hooks, site, catalog.registry, runtimeFolder()),
+      ...(await diagnoseListings(root, site, ({ name: host }) =>
+        shell.withWorkspace(
+          { cwd: root, caller: { host } },
+          async (own) => (await own.catalog()).registry.entries,
+        ),
       )),
     ]);
     const count = (wanted: Diagnostic['severity']): number =>
       diagnostics.filter(({ severity }) => severity === wanted).length;
-    if (count('error') > 0) process.exitCode = 1;
-    if (options.json) return printJson(diagnostics, 2);
-    process.stdout.write(diagnostics.map(lineOf).join(''));
+    if (count('error') > 0) shell.exitCode = 1;
+    if (options.json) return shell.printJson(diagnostics);
+    shell.print(diagnostics.map(lineOf).join(''));
     const absent = hooks.filter(({ targets, lastHeard }) => targets.length === 0 && lastHeard === undefined);
     if (absent.length > 0)
-      say(
+      shell.say(
         `No hook is set up here for ${listed(
           absent.map(({ adapter }) => adapter.title),
           'or',
         )}.`,
       );
     const usable = counted(catalog.skills.length + catalog.agents.length, 'usable entry', 'usable entries');
-    say(
+    shell.say(
       `${usable}: ${counted(count('error'), 'error')}, ${counted(count('warning'), 'warning')}, ${counted(count('info'), 'note')}.`,
     );
   });

@@ -21,9 +21,8 @@ import { parseProjects, rehearse } from '../../features/eval/rehearsal';
 import type { Router } from '../../workspace/router';
 import type { Stack } from '../../library/types';
 import { Catalog } from '../../routing/catalog';
-import { printJson, say } from '../terminal';
 import { readToolsFile } from '../toolsFile';
-import { type CommonOptions, withWorkspace } from '../workspace';
+import { type CommonOptions, type Shell } from '../shell';
 
 export interface EvalOptions extends CommonOptions {
   tools?: string;
@@ -34,19 +33,19 @@ export interface EvalOptions extends CommonOptions {
 
 const QUERY_SHOWN = 80;
 
-export function evaluate(path: string, options: EvalOptions): Promise<void> {
+export function evaluate(shell: Shell, path: string, options: EvalOptions): Promise<void> {
   const written = readPrompts(path);
-  const tools = readToolsFile(options.tools);
-  const projects = readProjects(written, options.projects, path);
-  return withWorkspace(options, async ({ router, catalog: scan }) => {
+  const tools = readToolsFile(options.tools, shell.folders.current);
+  const projects = readProjects(shell, written, options.projects, path);
+  return shell.withWorkspace(options, async ({ router, catalog: scan }) => {
     const catalog = await scan();
-    catalog.registry.notices.forEach((notice) => say(notice));
+    shell.say(...catalog.registry.notices);
     const toolNames = tools.map(({ name }) => name);
     const kind = written.flatMap(labelsOf).some((name) => toolNames.includes(name)) ? 'tools' : 'skills';
     const prompts = kind === 'tools' ? written : withSkillNames(written, catalog);
     const known = kind === 'tools' ? toolNames : catalog.skills.map(({ name }) => name);
     for (const name of uniq(prompts.flatMap(labelsOf)).filter((label) => !known.includes(label)))
-      say(`${quoted(name)} is not among the ${kind}.${didYouMean(name, known)}`);
+      shell.say(`${quoted(name)} is not among the ${kind}.${didYouMean(name, known)}`);
 
     const routers = new Map<Stack, Router>();
     const routerIn = (stack?: Stack): Router =>
@@ -61,12 +60,10 @@ export function evaluate(path: string, options: EvalOptions): Promise<void> {
     const failures = outcomes.filter((outcome) => !hasPassed(outcome));
     const hasConversations = kind === 'skills' && prompts.some(({ session, allow }) => session ?? allow);
     const scores = { ...scoresOf(outcomes), ...(hasConversations && conversationScoresOf(outcomes)) };
-    if (options.json) printJson({ prompts: prompts.length, passed, scores, failures }, 2);
+    if (options.json) shell.printJson({ prompts: prompts.length, passed, scores, failures });
     else {
       const verdict = `${passed}% of ${counted(prompts.length, 'prompt')} passed.`;
-      process.stdout.write(
-        `${[...failures.map(describeFailure), ...describeScores(scores), verdict].join('\n')}\n`,
-      );
+      shell.print(`${[...failures.map(describeFailure), ...describeScores(scores), verdict].join('\n')}\n`);
     }
     if (options.min === undefined) return;
     if (100 * (prompts.length - failures.length) < options.min * prompts.length)
@@ -90,6 +87,7 @@ function readPrompts(path: string): LabelledPrompt[] {
 
 /** From the file that was named, or else from a `projects.json` beside the prompts. */
 function readProjects(
+  shell: Shell,
   prompts: readonly LabelledPrompt[],
   named: string | undefined,
   promptsPath: string,
@@ -105,7 +103,7 @@ function readProjects(
   }
   const missing = wanted.filter((name) => !projects.has(name));
   if (missing.length > 0)
-    say(
+    shell.say(
       `${path} does not describe ${counted(missing.length, 'project')}, such as ${quoted(missing[0]!)}. This workspace stands in.`,
     );
   return projects;

@@ -11,8 +11,9 @@ import {
   type Written,
 } from '../../features/learning/examples';
 import { HOOKS_SWITCH } from '../hookClient';
-import { isConfirmed, printJson, progressOf, say } from '../terminal';
-import { type CommonOptions, type Workspace, withWorkspace } from '../workspace';
+import { isConfirmed } from '../questions';
+import { type CommonOptions, type Shell } from '../shell';
+import type { Workspace } from '../../workspace/open';
 
 const REPLY_MS = 180_000;
 const LONGEST_CAUSE = 200;
@@ -23,20 +24,21 @@ export interface ExamplesOptions extends CommonOptions {
   yes?: boolean;
 }
 
-export function examples(options: ExamplesOptions): Promise<void> {
-  return withWorkspace(options, async (workspace) => {
+export function examples(shell: Shell, options: ExamplesOptions): Promise<void> {
+  return shell.withWorkspace(options, async (workspace) => {
     const { catalog, folders } = workspace;
-    if (options.import !== undefined) return report(await imported(options.import, workspace), 0, options);
+    if (options.import !== undefined)
+      return report(shell, await imported(options.import, workspace), 0, options);
 
     const { command } = options;
     const skills = skillsWithoutExamples(await catalog(), folders.data);
-    if (skills.length === 0) say('No skill is without examples.');
+    if (skills.length === 0) shell.say('No skill is without examples.');
     else
-      say(
+      shell.say(
         `This takes ${counted(skills.length, 'model request')}: one for each skill that has no examples yet, whose text it is sent.`,
       );
     if (command === undefined && skills.length > 0)
-      say(
+      shell.say(
         'Name a command that reads a prompt on standard input, as in: context-router examples --command "claude -p"',
       );
     if (
@@ -44,15 +46,15 @@ export function examples(options: ExamplesOptions): Promise<void> {
       skills.length === 0 ||
       !(options.yes || !process.stdin.isTTY || (await isConfirmed('Go ahead?')))
     ) {
-      if (options.json) printJson({ skills: 0, skipped: [], left: skills.length }, 2);
+      if (options.json) shell.printJson({ skills: 0, skipped: [], left: skills.length });
       return;
     }
     const writer = {
       ask: (prompt: string) => replyOf(command, prompt),
-      onProgress: progressOf('Writing examples'),
+      onProgress: shell.progressOf('Writing examples'),
     };
     const written = await writeExamples(skills, folders.data, writer);
-    report(written, skills.length - written.skills, options);
+    report(shell, written, skills.length - written.skills, options);
   });
 }
 
@@ -64,11 +66,11 @@ async function imported(path: string, { catalog, folders }: Workspace): Promise<
   }
 }
 
-function report(written: Written, left: number, { json }: CommonOptions): void {
-  for (const cause of written.skipped) say(`Skipped. ${cause}`);
-  if (json) printJson({ ...written, left }, 2);
-  say(summaryOfWritten(written, left));
-  if (written.skills === 0) process.exitCode = 1;
+function report(shell: Shell, written: Written, left: number, { json }: CommonOptions): void {
+  for (const cause of written.skipped) shell.say(`Skipped. ${cause}`);
+  if (json) shell.printJson({ ...written, left });
+  shell.say(summaryOfWritten(written, left));
+  if (written.skills === 0) shell.exitCode = 1;
 }
 
 /** The shell sees only what the user typed. A skill's text goes in on standard input. */

@@ -6,8 +6,8 @@ import { shellWord } from '../../features/inspect/stats';
 import type { PastTurn } from '../../state/history';
 import type { Verdict } from '../../state/records';
 import type { Status } from '../../state/status';
-import { printJson, say } from '../terminal';
-import { type CommonOptions, configsOf, withStatus } from '../workspace';
+import { type CommonOptions, type Shell } from '../shell';
+import { configsOf } from '../../workspace/configChanges';
 
 export interface FeedbackOptions extends CommonOptions {
   /** False for `--no-skill`. */
@@ -16,11 +16,11 @@ export interface FeedbackOptions extends CommonOptions {
   turn?: string;
 }
 
-export function feedback(action: Verdict | 'undo', options: FeedbackOptions): Promise<void> {
-  return withStatus(options, async (status, workspace) => {
-    const learner = { ...workspace, configs: configsOf(workspace) };
+export function feedback(shell: Shell, action: Verdict | 'undo', options: FeedbackOptions): Promise<void> {
+  return shell.withStatus(options, async (status, workspace) => {
+    const learner = { ...workspace, configs: configsOf(workspace, workspace.roots) };
     const print = (message: string): void =>
-      options.json ? printJson({ message }, 2) : void process.stdout.write(`${oneLine(message)}\n`);
+      options.json ? shell.printJson({ message }) : shell.print(`${oneLine(message)}\n`);
     const named = options.turn === undefined ? undefined : turnCalled(options.turn, status);
     if (action === 'undo') return print(await undoFeedback(learner, named?.id));
 
@@ -29,11 +29,11 @@ export function feedback(action: Verdict | 'undo', options: FeedbackOptions): Pr
     const correction = correctionOf(status, turn, options);
     print(await judge(learner, turn, action, correction));
     const [unsure] = unsureSkillsOf(status.catalog, turn);
-    if (correction) say('To take that back: context-router feedback undo');
+    if (correction) shell.say('To take that back: context-router feedback undo');
     else if (action === 'wrong')
-      say('To teach it, run this again with --skill NAME, or with --no-skill if it needed none.');
+      shell.say('To teach it, run this again with --skill NAME, or with --no-skill if it needed none.');
     else if (unsure !== undefined)
-      say(`To make that sure next time, run this again with --skill ${shellWord(unsure)}`);
+      shell.say(`To make that sure next time, run this again with --skill ${shellWord(unsure)}`);
   });
 }
 

@@ -1,15 +1,15 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { homedir } from 'node:os';
 import { name, version } from '../../../package.json';
-import { ADAPTERS, projectFolderOf } from '../../hosts/table';
-import { askOrStart, originOf } from '../../resident/client';
-import type { ToolJob } from '../../resident/protocol';
+import { ADAPTERS } from '../../hosts/table';
+import { askOrStart, clientOf } from '../../resident/client';
 import { SKILL_TOOLS } from '../../delivery/skillTools';
-import { SKILL_TOOL_NAMES } from '../../delivery/toolNames';
-import { projectAround, workspaceRootOf } from '../../workspace/roots';
-import { performTool } from '../../hosts/answerToolCall';
-import { type CommonOptions, OWN_ENGINES, runtimeFolder } from '../workspace';
+import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
+import { answerToolCall } from '../../hosts/answerToolCall';
+import { type CommonOptions, runtimeFolder, type Shell } from '../shell';
+import { projectFolderOf } from '../../delivery/host';
+import { ROOTS } from '../../hosts/rules';
+import { OWN_WORKSPACES } from '../ownWorkspaces';
 
 /** Hosts give a tool about a minute. */
 const PATIENCE_MS = 30_000;
@@ -20,8 +20,9 @@ When a task may have a skill and you were given none, search with ${SKILL_TOOL_N
 Load one that fits with ${SKILL_TOOL_NAMES.load}, and follow it. ${SKILL_TOOL_NAMES.readFile} reads the files that it refers to.`;
 
 /** Each call goes to the resident, so the server itself holds no index or model. */
-export async function mcp(options: CommonOptions): Promise<void> {
-  const root = workspaceRootOf(options.cwd, homedir());
+export async function mcp(shell: Shell, options: CommonOptions): Promise<void> {
+  const { folders } = shell;
+  const [root] = shell.rootsOf(options);
   const server = new McpServer({ name, version }, { instructions: INSTRUCTIONS });
   for (const tool of SKILL_TOOLS) {
     const { title, description, input: inputSchema } = tool;
@@ -29,26 +30,24 @@ export async function mcp(options: CommonOptions): Promise<void> {
     const definition = { title, description, inputSchema, annotations };
     server.registerTool(tool.name, definition, async (input, { _meta }) => {
       // Hosts share one entry for the server, so only the client can say whose rules hold.
-      const client = server.server.getClientVersion()?.name ?? '';
+      const caller = server.server.getClientVersion()?.name ?? '';
       const adapter =
-        ADAPTERS.find(({ clientName }) => clientName.test(client)) ??
-        ADAPTERS.find((each) => projectFolderOf(each, process.env));
+        ADAPTERS.find(({ clientName }) => clientName.test(caller)) ??
+        ADAPTERS.find((each) => projectFolderOf(each, folders));
       const project =
         options.cwd === undefined
-          ? adapter && (adapter.projectOfCall?.(_meta) ?? projectFolderOf(adapter, process.env))
+          ? adapter && (adapter.projectOfCall?.(_meta) ?? projectFolderOf(adapter, folders))
           : undefined;
-      const cwd = project === undefined ? root : projectAround(project, homedir());
-      const job: ToolJob = {
-        kind: 'tool',
-        root: workspaceRootOf(cwd, homedir()),
-        host: adapter?.name,
-        tool: tool.name,
-        input,
-      };
-      const origin = originOf(runtimeFolder(), PATIENCE_MS);
-      const outcome = await askOrStart(origin, job);
+      const roots = shell.rootsOf({
+        cwd: project === undefined ? root : ROOTS.projectAround(project, folders.home),
+      });
+      const call = { roots, host: adapter?.name, tool: tool.name, input };
+      const client = clientOf(runtimeFolder(), PATIENCE_MS);
+      const reply = await askOrStart(client, { kind: 'tool', ...call });
       const { text, isError } =
-        outcome.kind === 'done' ? outcome.output : await performTool(job, origin, OWN_ENGINES);
+        reply.kind === 'done'
+          ? reply.output
+          : await answerToolCall(call, { ...client, workspaces: OWN_WORKSPACES });
       return { content: [{ type: 'text' as const, text }], isError };
     });
   }

@@ -5,11 +5,10 @@ import { groupBy } from '../../base/collections';
 import { Refusal, whyUnreadable } from '../../base/errors';
 import { OWNER_ONLY, writeAtomically } from '../../base/files';
 import { realPathOf } from '../../base/paths';
-import { type UserFolders, userFolders } from '../../base/userFolders';
+import { type UserFolders } from '../../base/userFolders';
 import { counted, listed, oneLine, quoted } from '../../base/wording';
 import { type Lesson, teach } from '../../features/learning/learning';
 import {
-  HOSTS_WITH_TRANSCRIPTS,
   openTranscript,
   type Transcript,
   transcriptPathsIn,
@@ -20,10 +19,14 @@ import { toPlainText } from '../../base/render';
 import { replayReport } from '../../features/replay/report';
 import { exampleFrom } from '../../state/records';
 import { maskSecrets } from '../../language/secrets';
-import { projectAround, workspaceRootOf } from '../../workspace/roots';
-import { isConfirmed, jsonLineOf, printJson, progressOf, say } from '../terminal';
-import { type CommonOptions, configsOf, withWorkspace } from '../workspace';
+import { isConfirmed } from '../questions';
+import { type CommonOptions, type Shell } from '../shell';
+import { jsonLineOf } from '../../base/json';
+import { ROOTS } from '../../hosts/rules';
+import { ADAPTERS } from '../../hosts/table';
+import { configsOf } from '../../workspace/configChanges';
 
+const HOSTS_WITH_TRANSCRIPTS = ADAPTERS.filter(({ transcripts }) => transcripts);
 const MOST_NAMED_FILES = 3;
 /** Each goes into a config that people read. */
 const MOST_LESSONS_A_SKILL = 5;
@@ -44,72 +47,72 @@ interface Batch {
   samples: Sample[];
 }
 
-export async function replay(paths: readonly string[], options: ReplayOptions): Promise<void> {
-  const folders = userFolders();
-  const here = workspaceRootOf(options.cwd, folders.home);
-  const transcripts = await findTranscripts(paths, folders);
+export async function replay(shell: Shell, paths: readonly string[], options: ReplayOptions): Promise<void> {
+  const { folders } = shell;
+  const here = shell.rootsOf(options)[0];
+  const transcripts = await findTranscripts(shell, paths, folders);
   if (transcripts.some(({ path }) => path === realPathOf(options.export ?? '')))
     throw new Refusal(`${options.export} is a transcript. Export to another file.`);
   if (options.export !== undefined && !options.force && existsSync(options.export))
     throw new Refusal(`${options.export} exists already. To replace it, add --force.`);
   // A conversation is routed with its own project's skills, unless that is gone or the user names a workspace.
-  const isGone = ({ cwd }: Transcript): boolean =>
-    options.cwd === undefined && cwd !== undefined && !existsSync(cwd);
-  const rootOf = (transcript: Transcript): string =>
-    options.cwd !== undefined || isGone(transcript)
-      ? here
-      : projectAround(transcript.cwd ?? here, folders.home);
+  const placed = transcripts.map((transcript) => {
+    const { cwd = here, adapter } = transcript;
+    const isGone = options.cwd === undefined && !existsSync(cwd);
+    const root = options.cwd !== undefined || isGone ? here : ROOTS.projectAround(cwd, folders.home);
+    return { transcript, place: { cwd: root, host: adapter.name, isGone } };
+  });
 
   const played = new Replay();
   const batches: Batch[] = [];
-  const onProgress = progressOf(`Replaying ${counted(transcripts.length, 'transcript')}`);
+  const onProgress = shell.progressOf(`Replaying ${counted(transcripts.length, 'transcript')}`);
   const total = sumBy(transcripts, ({ bytes }) => bytes);
   let done = 0;
-  for (const own of groupBy(
-    transcripts,
-    (each) => `${each.adapter.name} ${isGone(each)} ${rootOf(each)}`,
-  ).values()) {
-    const batch: Batch = {
-      cwd: rootOf(own[0]!),
-      host: own[0]!.adapter.name,
-      isGone: isGone(own[0]!),
-      samples: [],
-    };
+  for (const own of groupBy(placed, ({ place }) => JSON.stringify(place)).values()) {
+    const batch: Batch = { ...own[0]!.place, samples: [] };
     batches.push(batch);
-    await withWorkspace({ cwd: batch.cwd, caller: { host: batch.host } }, async ({ catalog, router }) => {
-      for (const transcript of own) {
-        batch.samples.push(...(await played.play(transcript, await catalog(), router)));
-        onProgress((done += transcript.bytes), total);
-      }
-    });
+    await shell.withWorkspace(
+      { cwd: batch.cwd, caller: { host: batch.host } },
+      async ({ catalog, router }) => {
+        for (const { transcript } of own) {
+          batch.samples.push(...(await played.play(transcript, await catalog(), router)));
+          onProgress((done += transcript.bytes), total);
+        }
+      },
+    );
   }
 
   const figures = played.figures();
-  if (options.json) printJson(figures, 2);
-  else if (figures.prompts > 0) process.stdout.write(toPlainText(replayReport(figures)));
+  if (options.json) shell.printJson(figures);
+  else if (figures.prompts > 0) shell.print(toPlainText(replayReport(figures)));
   if (figures.prompts === 0)
-    return say(
+    return shell.say(
       `No prompt was found. Name a folder with transcripts of ${listed(
         HOSTS_WITH_TRANSCRIPTS.map(({ title }) => title),
         'or',
       )}.`,
     );
-  if (figures.installed === 0) say('No skill is installed, so there was nothing to load.');
-  const gone = transcripts.filter(isGone).length;
+  if (figures.installed === 0) shell.say('No skill is installed, so there was nothing to load.');
+  const gone = placed.filter(({ place }) => place.isGone).length;
   if (gone > 0)
-    say(`This workspace’s skills stood in for ${counted(gone, 'transcript')} whose project is gone.`);
-  if (figures.tornLines > 0) say(`Skipped ${counted(figures.tornLines, 'torn line')}.`);
-  if (options.export !== undefined) exportSamples(options.export, batches);
+    shell.say(`This workspace’s skills stood in for ${counted(gone, 'transcript')} whose project is gone.`);
+  if (figures.tornLines > 0) shell.say(`Skipped ${counted(figures.tornLines, 'torn line')}.`);
+  if (options.export !== undefined) exportSamples(shell, options.export, batches);
   // Another project's prompts do not belong in a config that this one's team shares.
   if (options.learn)
     await learn(
+      shell,
       batches.filter((batch) => !batch.isGone),
       here,
       options,
     );
 }
 
-async function findTranscripts(named: readonly string[], folders: UserFolders): Promise<Transcript[]> {
+async function findTranscripts(
+  shell: Shell,
+  named: readonly string[],
+  folders: UserFolders,
+): Promise<Transcript[]> {
   const usual = HOSTS_WITH_TRANSCRIPTS.flatMap(({ transcripts }) => transcripts?.folders(folders) ?? []);
   const paths = (named.length > 0 ? named : usual.filter((folder) => existsSync(folder))).flatMap((path) => {
     try {
@@ -121,31 +124,36 @@ async function findTranscripts(named: readonly string[], folders: UserFolders): 
   const transcripts: Transcript[] = [];
   const faults: string[] = [];
   for (const path of new Set(paths)) {
-    const found = await openTranscript(path).catch(
+    const found = await openTranscript(path, HOSTS_WITH_TRANSCRIPTS).catch(
       (error: unknown) => void faults.push(`${path}: ${whyUnreadable(error)}`),
     );
     if (found) transcripts.push(found);
   }
-  for (const fault of faults.slice(0, MOST_NAMED_FILES)) say(`Skipped ${fault}`);
+  for (const fault of faults.slice(0, MOST_NAMED_FILES)) shell.say(`Skipped ${fault}`);
   if (faults.length > MOST_NAMED_FILES)
-    say(`Skipped ${counted(faults.length - MOST_NAMED_FILES, 'more file')}.`);
+    shell.say(`Skipped ${counted(faults.length - MOST_NAMED_FILES, 'more file')}.`);
   if (faults.length > 0 && transcripts.length === 0) throw new Refusal('No transcript could be read.');
   return withFirstAncestors(transcripts);
 }
 
 /** Only a prompt on which a skill was invoked has a label. Of the others, nobody knows what they needed. */
-function exportSamples(path: string, batches: readonly Batch[]): void {
+function exportSamples(shell: Shell, path: string, batches: readonly Batch[]): void {
   const lines = batches.flatMap(({ host, samples }) =>
     samples.map(({ request, invoked }) =>
       jsonLineOf({ query: maskSecrets(request), expect: invoked, source: host }),
     ),
   );
-  if (lines.length === 0) return say(`No prompt invoked a skill, so ${path} was not written.`);
+  if (lines.length === 0) return shell.say(`No prompt invoked a skill, so ${path} was not written.`);
   writeAtomically(path, lines.join(''), { mode: OWNER_ONLY.file });
-  say(`Wrote ${counted(lines.length, 'prompt')} to ${path}, labelled with what was invoked.`);
+  shell.say(`Wrote ${counted(lines.length, 'prompt')} to ${path}, labelled with what was invoked.`);
 }
 
-async function learn(batches: readonly Batch[], here: string, { yes }: ReplayOptions): Promise<void> {
+async function learn(
+  shell: Shell,
+  batches: readonly Batch[],
+  here: string,
+  { yes }: ReplayOptions,
+): Promise<void> {
   const id = crypto.randomUUID();
   const undo: Awaited<ReturnType<typeof teach>> = [];
   let offered = 0;
@@ -154,26 +162,26 @@ async function learn(batches: readonly Batch[], here: string, { yes }: ReplayOpt
     for (const lesson of lessonsIn(samples)) {
       const offer = `${quoted(lesson.request)} as an example of ${listed(lesson.wanted)}`;
       offered++;
-      if (yes || !process.stdin.isTTY) say(`${yes ? 'Adding' : 'On offer:'} ${offer}`);
+      if (yes || !process.stdin.isTTY) shell.say(`${yes ? 'Adding' : 'On offer:'} ${offer}`);
       if (yes || (await isConfirmed(oneLine(`Add ${offer}?`)))) accepted.push(lesson);
     }
     if (accepted.length === 0) continue;
     undo.push(
-      ...(await withWorkspace({ cwd, caller: { host } }, (workspace) =>
-        teach(configsOf(workspace), accepted),
+      ...(await shell.withWorkspace({ cwd, caller: { host } }, (workspace) =>
+        teach(configsOf(workspace, workspace.roots), accepted),
       )),
     );
     if (undo.length > 0)
-      await withWorkspace({ cwd: here }, ({ store }) => store.undoLog.put({ id, changes: undo }));
+      await shell.withWorkspace({ cwd: here }, ({ store }) => store.undoLog.put({ id, changes: undo }));
   }
   const taught = undo.filter(({ edit }) => edit.kind === 'remove').length;
   const files = listed(uniq(undo.map(({ path }) => path)));
   if (taught > 0)
-    say(
+    shell.say(
       `Added ${counted(taught, 'example')} to ${files}. To take them out again: context-router feedback undo`,
     );
   else
-    say(
+    shell.say(
       offered > 0 && !yes
         ? 'Nothing was learnt. To accept them all, add --yes.'
         : 'There is nothing new to learn.',

@@ -3,19 +3,18 @@ import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { TextDecoder } from 'node:util';
 import * as z from 'zod';
-import { printJson, say } from '../terminal';
 import { readToolsFile } from '../toolsFile';
-import { withWorkspace } from '../workspace';
+import { type Shell } from '../shell';
 import { filesIn, type RouteOptions } from './route';
 
 const batchLineSchema = z.object({ query: z.string() });
 
 /** A line that cannot be read is answered with an error, so that every answer stays beside its request. */
-export function routeBatch(options: RouteOptions): Promise<void> {
-  const tools = readToolsFile(options.tools);
-  return withWorkspace(options, async ({ root, router, catalog }) => {
-    (await catalog()).registry.notices.forEach((notice) => say(notice));
-    const files = filesIn(root, options);
+export function routeBatch(shell: Shell, options: RouteOptions): Promise<void> {
+  const tools = readToolsFile(options.tools, shell.folders.current);
+  return shell.withWorkspace(options, async ({ router, catalog }) => {
+    shell.say(...(await catalog()).registry.notices);
+    const files = filesIn(shell, options);
     let lineNumber = 0;
     const input = Readable.from(decoded(process.stdin));
     for await (const line of createInterface({ input, crlfDelay: Infinity })) {
@@ -23,13 +22,13 @@ export function routeBatch(options: RouteOptions): Promise<void> {
       if (line.trim() === '') continue;
       const text = queryIn(line);
       if (text !== undefined) {
-        printJson(await router.preview({ request: { text, files }, tools }));
+        shell.printJson(await router.preview({ request: { text, files }, tools }), 0);
         continue;
       }
       const error = `Line ${lineNumber} is not of the form {"query": "…"}.`;
-      say(error);
-      printJson({ error });
-      process.exitCode = 1;
+      shell.say(error);
+      shell.printJson({ error }, 0);
+      shell.exitCode = 1;
     }
   });
 }

@@ -1,33 +1,31 @@
 import { Refusal } from '../../base/errors';
-import { userFolders } from '../../base/userFolders';
 import { counted, figure, utcTime } from '../../base/wording';
 import { toPlainText } from '../../base/render';
 import { dotted } from '../../base/report';
 import { addressOf } from '../../resident/address';
 import { ask, isResidentWanted } from '../../resident/client';
-import { type ResidentStatus, statusSchema } from '../../resident/protocol';
-import { printJson } from '../terminal';
-import type { CommonOptions } from '../workspace';
+import type { ResidentStatus } from '../../resident/protocol';
+import { type CommonOptions, type Shell } from '../shell';
 
 const PATIENCE_MS = 5_000;
 const PREPARING = { index: 'indexing', vectors: 'working out vectors' };
 
-export async function status({ json }: CommonOptions): Promise<void> {
-  const outcome = await ask(addressOf(userFolders()), { kind: 'status' }, Date.now() + PATIENCE_MS);
+export async function status(shell: Shell, { json }: CommonOptions): Promise<void> {
+  const outcome = await ask(addressOf(shell.folders), { kind: 'status' }, Date.now() + PATIENCE_MS);
   if (outcome.kind === 'silent')
     throw new Refusal('The resident router does not answer. To end it, run: context-router stop');
-  const found = outcome.kind === 'status' ? statusSchema.parse(outcome.status) : undefined;
+  const found = outcome.kind === 'status' ? outcome.status : undefined;
   const enabled = isResidentWanted();
-  if (json) return printJson({ running: found !== undefined, enabled, ...found }, 2);
+  if (json) return shell.printJson({ running: found !== undefined, enabled, ...found });
   const lines = [
     found
       ? headlineOf(found)
-      : `The resident router is not running.${enabled ? ' The next hook starts it.' : ''}`,
+      : `The resident router is not running.${enabled ? ' The next hook or command starts it.' : ''}`,
     ...(enabled ? [] : ['CONTEXT_ROUTER_RESIDENT switches it off here.']),
   ];
-  process.stdout.write(`${lines.join('\n')}\n`);
+  shell.print(`${lines.join('\n')}\n`);
   if (found?.workspaces.length)
-    process.stdout.write(`\n${toPlainText({ sections: [{ rows: found.workspaces.map(rowOf) }] })}`);
+    shell.print(`\n${toPlainText({ sections: [{ rows: found.workspaces.map(rowOf) }] })}`);
 }
 
 function headlineOf({ pid, version, startedAt, answered, memoryBytes }: ResidentStatus): string {

@@ -1,10 +1,9 @@
-import { userFolders } from '../../base/userFolders';
 import { stopResident } from '../../resident/stop';
-import { printJson, say } from '../terminal';
-import type { CommonOptions } from '../workspace';
+import { type CommonOptions, type Shell } from '../shell';
 
-export async function stop({ json }: CommonOptions): Promise<void> {
-  const outcome = await stopResident(userFolders());
-  if (json) printJson(outcome, 2);
-  else say(outcome.stopped ? 'The resident router has stopped.' : 'The resident router is not running.');
+export async function stop(shell: Shell, { json }: CommonOptions): Promise<void> {
+  const outcome = await stopResident(shell.folders);
+  if (json) shell.printJson(outcome);
+  else
+    shell.say(outcome.stopped ? 'The resident router has stopped.' : 'The resident router is not running.');
 }

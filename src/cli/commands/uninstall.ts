@@ -1,10 +1,9 @@
 import { realPathOf } from '../../base/paths';
-import { userFolders } from '../../base/userFolders';
 import { Uninstall } from '../../features/setup/uninstall';
 import { stopResident } from '../../resident/stop';
-import { levelsOf, workspaceRootOf } from '../../workspace/roots';
-import { mayGoAhead, say } from '../terminal';
-import type { CommonOptions } from '../workspace';
+import { mayGoAhead } from '../questions';
+import { type CommonOptions, type Shell } from '../shell';
+import { ADAPTERS } from '../../hosts/table';
 
 export interface UninstallOptions extends CommonOptions {
   data?: boolean;
@@ -12,20 +11,27 @@ export interface UninstallOptions extends CommonOptions {
   yes?: boolean;
 }
 
-export async function uninstall({ cwd, data = false, dryRun, yes }: UninstallOptions): Promise<void> {
-  const folders = userFolders();
-  const roots = levelsOf(workspaceRootOf(cwd, folders.home), folders.home).flatMap(
-    (root) => realPathOf(root) ?? [],
-  );
-  const work = new Uninstall({ folders, roots, deletesData: data });
+export async function uninstall(
+  shell: Shell,
+  { cwd, data = false, dryRun, yes }: UninstallOptions,
+): Promise<void> {
+  const { folders } = shell;
+  const roots = shell.rootsOf({ cwd }).flatMap((root) => realPathOf(root) ?? []);
+  const work = new Uninstall({
+    folders,
+    roots,
+    hosts: ADAPTERS,
+    deletesData: data,
+    toDeleteData: 'add --data',
+  });
   const preview = work.preview();
-  if (preview === undefined) say('No host is set up.');
-  else process.stdout.write(`${preview}\n`);
-  if (dryRun || (preview !== undefined && !(await mayGoAhead(yes)))) return;
+  if (preview === undefined) shell.say('No host is set up.');
+  else shell.print(`${preview}\n`);
+  if (dryRun || (preview !== undefined && !(await mayGoAhead(yes, shell)))) return;
 
   const { notes, isComplete } = await work.apply(() => stopResident(folders));
   if (preview !== undefined && isComplete)
-    say('Done. Sessions that are open keep their hooks until they end.');
-  notes.forEach((note) => say(note));
-  if (!isComplete) process.exitCode = 1;
+    shell.say('Done. Sessions that are open keep their hooks until they end.');
+  shell.say(...notes);
+  if (!isComplete) shell.exitCode = 1;
 }

@@ -8,10 +8,10 @@ import type { Entry, ProjectDoc } from '../../library/types';
 import type { LoadedSkill } from '../../routing/decision';
 import { tagged } from '../../language/tagged';
 import { docBlock, guidanceOf, PRECEDENCE, skillBlock } from '../blocks';
-import { SKILL_TOOL_NAMES } from '../toolNames';
-import type { Adapter } from '../../hosts/adapter';
+import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
+import type { HookHost } from '../host';
 import { handOverOf, nameIn } from '../handOver';
-import type { GivenText } from '../../state/ledger';
+import type { GivenText } from '../../state/held';
 
 const LONGEST_DESCRIPTION = 300;
 
@@ -35,7 +35,12 @@ interface Form {
 type Forms = [...Form[], Form];
 
 /** Within `room` characters, and without the text that the conversation holds already. */
-export function briefingOf(turn: Turn, adapter: Adapter, held: readonly GivenText[], room: number): Briefing {
+export function briefingOf(
+  turn: Turn,
+  adapter: HookHost,
+  held: readonly GivenText[],
+  room: number,
+): Briefing {
   const { decision, catalog } = turn;
   const docs = catalog.registry.docs.filter(({ name }) => decision.dispatch.docs.includes(name));
   const parts = [
@@ -68,7 +73,7 @@ export function briefingOf(turn: Turn, adapter: Adapter, held: readonly GivenTex
 
 function skillForms(
   turn: Turn,
-  adapter: Adapter,
+  adapter: HookHost,
   { name, level }: LoadedSkill,
   held: readonly GivenText[],
 ): Forms {
@@ -104,7 +109,6 @@ function skillForms(
   const line = (text: string): Form => ({ text: oneLine(`${text} Its file is ${entry.path}`) });
 
   const pointer = line(`Read the skill ${name}.`);
-  if (level === 0) return [pointer];
   if (heldLevel >= level)
     return [line(`The skill ${name}, given earlier, applies. If you no longer have it, read it.`)];
   if (heldLevel > 0)
@@ -142,7 +146,7 @@ function isCurrent({ digest, since }: GivenText, entry: Entry): boolean {
 
 function readingAdviceOf(
   { decision: { skills, shortlist }, catalog }: Turn,
-  { readsOnlyWorkspace }: Adapter,
+  { readsOnlyWorkspace }: HookHost,
 ): string[] {
   const names = [...skills.map(({ name }) => name), ...shortlist];
   if (!readsOnlyWorkspace || names.every((name) => catalog.requireSkill(name).scope === 'workspace'))
@@ -152,13 +156,13 @@ function readingAdviceOf(
   ];
 }
 
-function shortlistOf({ decision: { shortlist }, catalog }: Turn, adapter: Adapter): string[] {
+function shortlistOf({ decision: { shortlist }, catalog }: Turn, adapter: HookHost): string[] {
   if (shortlist.length === 0) return [];
   const lead = `If one of these skills fits the request, load it with ${SKILL_TOOL_NAMES.load} or read its file:`;
   return [[lead, ...shortlist.map((name) => skillLineFor(catalog.requireSkill(name), adapter))].join('\n')];
 }
 
-function agentAdviceOf({ decision: { dispatch }, catalog }: Turn, adapter: Adapter): string[] {
+function agentAdviceOf({ decision: { dispatch }, catalog }: Turn, adapter: HookHost): string[] {
   const agent = catalog.agent(dispatch.agent ?? '');
   if (!agent) return [];
   return [
@@ -166,7 +170,7 @@ function agentAdviceOf({ decision: { dispatch }, catalog }: Turn, adapter: Adapt
   ];
 }
 
-function skillLineFor(entry: Entry, adapter: Adapter): string {
+function skillLineFor(entry: Entry, adapter: HookHost): string {
   const handOver = handOverOf(adapter, entry);
   if (handOver === undefined) return lineFor(entry);
   return oneLine(

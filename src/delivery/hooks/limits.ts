@@ -1,5 +1,6 @@
 import type { Config } from '../../library/config/schema';
 import type { HostLimits } from '../../routing/input';
+import { COMMAND_PREFIX } from '../../base/wording';
 
 /** Text cannot be taken back, so a hook pastes only a sure match. */
 export function hookLimitsOf({ hooks, auto_load_threshold: sureFrom }: Config['routing']): HostLimits {
@@ -7,6 +8,6 @@ export function hookLimitsOf({ hooks, auto_load_threshold: sureFrom }: Config['r
     loadsFrom: hooks === 'suggest' ? Infinity : sureFrom,
     canAsk: false,
     isAdvisedOnly: true,
-    loadCommand: 'context-router load ',
+    loadCommand: `${COMMAND_PREFIX}load `,
   };
 }

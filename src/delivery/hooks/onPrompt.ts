@@ -1,29 +1,26 @@
 import { uniq } from 'es-toolkit';
 import { digestOf } from '../../base/paths';
-import type { Router } from '../../workspace/router';
-import type { Turn } from '../../workspace/turn';
+import type { Workspace } from '../../workspace/open';
 import { addressesOf } from '../../library/names';
 import type { Entry } from '../../library/types';
 import { hookLine } from '../../workspace/reports/line';
 import type { Catalog } from '../../routing/catalog';
-import { conflictBetween } from '../../routing/loading/conflicts/between';
-import type { Adapter } from '../../hosts/adapter';
+import type { HookHost } from '../host';
 import { handOverOf, nameIn } from '../handOver';
-import { type Briefing, briefingOf } from './briefing';
+import { briefingOf } from './briefing';
 import type { Addition, PromptEvent } from './events';
-import { type GivenText, type HookGate, type Ledger, stillHeld, withHeld } from '../../state/ledger';
+import { callGateOf } from '../../routing/loading/gating/calls';
+import { type GivenText, stillHeld, withHeld } from '../../state/held';
+import type { Ledger } from '../../state/ledger';
 import { hookLimitsOf } from './limits';
 import { notePickUp } from './pickUps';
 import { opensWithFolder } from './promptText';
 
 const MOST_REACHED = 50;
 
-interface Parts {
-  adapter: Adapter;
-  catalog: () => Promise<Catalog>;
-  router: Router;
+interface Parts extends Pick<Workspace, 'catalog' | 'router' | 'store'> {
+  adapter: HookHost;
   ledger: Ledger;
-  journalFolder: string;
   /** Those that the editor says are open, from the workspace's root. */
   files: string[];
 }
@@ -53,7 +50,7 @@ export async function onPrompt(event: PromptEvent, parts: Parts): Promise<Additi
   const query = { request: { text: event.text, files: parts.files }, choice, ...hookLimitsOf(routing) };
   const turn = await router.begin(query, adapter.name, `${adapter.name}:${event.session}`);
   const delegated = (event.delegatedBy ?? event.startedBy) === undefined ? undefined : true;
-  const lastTurn = { id: turn.id, journal: parts.journalFolder };
+  const lastTurn = { id: turn.id, journal: parts.store.journal.folder };
   if (routing.hooks === 'observe') {
     ledger.writeOrDrop({ lastTurn });
     turn.end('routed', { delegated, observed: true });
@@ -62,12 +59,13 @@ export async function onPrompt(event: PromptEvent, parts: Parts): Promise<Additi
 
   const recalled = before.held.length > 0 ? event.recall?.(before.forkedFrom) : undefined;
   const held = recalled ? stillHeld(before.held, recalled) : before.held;
-  const briefing = briefingWithin(event.room, turn, adapter, held);
+  const briefing = briefingOf(turn, adapter, held, event.room);
+  turn.reduce(briefing.highestLevels);
   const loaded = turn.decision.skills.map(({ name }) => turn.catalog.requireSkill(name));
   for (const { name } of loaded.filter((entry) => handOverOf(adapter, entry)))
     turn.note(`left ${name} for ${adapter.title} to run`);
 
-  const gate = gateOf(turn, loaded, adapter);
+  const gate = callGateOf(turn.catalog, turn.decision, adapter.name);
   // Where nothing can be stored the skills are still handed over, and the turn's end says so.
   ledger.writeOrDrop({
     held: withHeld(held, briefing.added),
@@ -102,14 +100,6 @@ function withheldIn({ registry, skills }: Catalog): string[] {
   return [...registry.switchedOff, ...skills.filter(({ manualOnly }) => manualOnly)].flatMap(addressesOf);
 }
 
-/** Where the room cuts a skill down, the turn is decided again with that limit, so that the journal is true. */
-function briefingWithin(room: number, turn: Turn, adapter: Adapter, held: readonly GivenText[]): Briefing {
-  const trial = briefingOf(turn, adapter, held, room);
-  if (Object.keys(trial.highestLevels).length === 0) return trial;
-  turn.limit({ highestLevels: trial.highestLevels });
-  return briefingOf(turn, adapter, held, room);
-}
-
 /** The skills that a prompt calls by name, by who loads them. */
 async function callsIn(
   { command, mentions = [] }: PromptEvent,
@@ -117,7 +107,9 @@ async function callsIn(
 ): Promise<Record<'byHost' | 'byRouter', Entry[]>> {
   if (!command && mentions.length === 0) return { byHost: [], byRouter: [] };
   const catalog = await parts.catalog();
-  const called = command && skillCalled(command.name, catalog, adapter);
+  // A user may call a skill that the host keeps from its model.
+  const callable = [...catalog.skills, ...catalog.registry.switchedOff];
+  const called = command && catalog.skillIn(adapter.name, command.name, callable);
   const mentioned = catalog.registry.entries.filter(
     (entry) =>
       entry.kind !== 'agent' &&
@@ -140,15 +132,6 @@ function isBareCall({ text }: PromptEvent): boolean {
   return !/\s/.test(text.trim());
 }
 
-/** A user may call a skill that the host keeps from its model. */
-function skillCalled(name: string, catalog: Catalog, adapter: Adapter): Entry | undefined {
-  const callable = [...catalog.skills, ...catalog.registry.switchedOff];
-  return (
-    callable.find((entry) => entry.kind !== 'agent' && nameIn(adapter, entry) === name) ??
-    catalog.skillLabelled(name)
-  );
-}
-
 /** The host loads the skill itself. The gate stays as it is, but for that skill's own tools. */
 function noteCall(entry: Entry, { text, command }: PromptEvent, { ledger }: Parts): void {
   const { held, fetched, gate } = ledger.read();
@@ -167,40 +150,4 @@ function noteCall(entry: Entry, { text, command }: PromptEvent, { ledger }: Part
     fetched: uniq([...fetched, entry.name.toLowerCase()]),
     gate: gate && { ...gate, open: uniq([...gate.open, ...entry.tools]) },
   });
-}
-
-/** The gate follows the decision, not the text that the conversation still holds. Otherwise it could only widen. */
-function gateOf(
-  { catalog, decision, agent }: Turn,
-  loaded: readonly Entry[],
-  adapter: Adapter,
-): HookGate | undefined {
-  const { gating, always } = catalog.config.tools;
-  if (gating !== 'strict') return undefined;
-  // The load tool does not know its conversation, so it refuses a skill only for a conflict with these.
-  const fixed = decision.skills
-    .filter(({ cause }) => cause === 'pinned' || cause === 'always-on')
-    .map(({ name }) => catalog.requireSkill(name));
-  const mayLoad = (entry: Entry): boolean =>
-    !entry.manualOnly && !fixed.some((other) => conflictBetween(catalog, other, entry));
-  return {
-    servers: uniq(catalog.registry.servers.map(({ name }) => name)),
-    open: uniq([
-      ...always,
-      ...loaded.flatMap(({ tools }) => tools),
-      ...(agent?.tools ?? []),
-      ...(decision.dispatch.tools ?? []),
-    ]),
-    owners: catalog.skills
-      .filter((entry) => entry.tools.some(mayBeMcp) && mayLoad(entry))
-      .map((entry) => ({
-        addresses: uniq([...addressesOf(entry), nameIn(adapter, entry).toLowerCase()]),
-        tools: entry.tools.filter(mayBeMcp),
-      })),
-  };
-}
-
-/** Many skills list only a host's own tools, such as `Read` and `Bash(git:*)`, which would bloat the ledger. */
-function mayBeMcp(pattern: string): boolean {
-  return !/^[a-z]+$|\(/i.test(pattern);
 }

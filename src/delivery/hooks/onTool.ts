@@ -2,9 +2,10 @@ import { uniq } from 'es-toolkit';
 import * as z from 'zod';
 import { digestOf } from '../../base/paths';
 import { oneLine } from '../../base/wording';
-import { SKILL_TOOL_NAMES } from '../toolNames';
+import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
 import type { ToolEvent } from './events';
-import { type Ledger, withHeld } from '../../state/ledger';
+import { withHeld } from '../../state/held';
+import type { Ledger } from '../../state/ledger';
 import { notePickUp } from './pickUps';
 
 /** The reason to refuse a call. Undefined is no opinion: the host's own approval rules then apply. */

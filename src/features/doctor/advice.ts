@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { uniqBy } from 'es-toolkit';
 import { quietly } from '../../base/errors';
-import { clipped, counted, oneLine, quoted } from '../../base/wording';
+import { clipped, counted, figure, oneLine, quoted } from '../../base/wording';
 import { bundleFolderOf, descriptionLineOf } from '../../library/entries/content';
 import type { Diagnostic, Entry } from '../../library/types';
 import type { Catalog } from '../../routing/catalog';
@@ -11,6 +11,8 @@ import { rankEntries } from '../../routing/ranking/entries';
 import { readRequest } from '../../routing/request/reading';
 import { wordingOf } from '../../routing/request/wording';
 import { phraseOf, wordsOf } from '../../language/words';
+import { LIMITS } from '../../base/limits';
+import { VAGUE_WORDS } from '../../language/wordLists';
 
 // What keeps a valid skill from working well. It takes the whole library, or the disk, to see.
 
@@ -18,6 +20,8 @@ import { phraseOf, wordsOf } from '../../language/words';
 const LEAST_TELLING_WORDS = 2;
 /** Each takes a ranking, and the editor works this out after every scan. */
 const MOST_TRIED_EXAMPLES = 300;
+/** Other hosts advise against a longer text. */
+const MOST_ADVISED_TOKENS = 5_000;
 const SHOWN = 60;
 
 export function adviceOn(catalog: Catalog): Diagnostic[] {
@@ -25,11 +29,26 @@ export function adviceOn(catalog: Catalog): Diagnostic[] {
   const own = catalog.skills.filter(({ scope }) => scope === 'workspace' || scope === 'personal');
   const routed = own.filter(({ manualOnly }) => !manualOnly);
   return [
+    ...catalog.registry.entries.flatMap(oversize),
     ...lookalikes(catalog),
     ...own.flatMap(deadLinks),
     ...routed.flatMap(vagueness),
     ...lostExamples(catalog, routed),
   ];
+}
+
+function oversize({ kind, needsHost, characters, size, path }: Entry): Diagnostic[] {
+  const faults = [
+    characters > MOST_ADVISED_TOKENS &&
+      size.tokens > MOST_ADVISED_TOKENS &&
+      `Oversized, at ${figure(size.tokens)} tokens.`,
+    kind !== 'agent' &&
+      !needsHost &&
+      characters > LIMITS.hookCharacters &&
+      `Its ${figure(characters)} characters are too long for a hook that takes ${figure(LIMITS.hookCharacters)}, as Claude Code’s does, which then sends only its core.`,
+  ].filter(Boolean);
+  const message = `${faults.join(' ')} Move detail into bundled files, which load on demand.`;
+  return faults.length > 0 ? [{ severity: 'info', message, path, line: 1 }] : [];
 }
 
 /** One finding for each skill, however many others it resembles. */
@@ -70,9 +89,7 @@ function deadLinks(entry: Entry): Diagnostic[] {
 function vagueness(entry: Entry): Diagnostic[] {
   const { description, triggers, examples, paths, alwaysOn } = entry;
   if (alwaysOn || triggers.length + examples.length + paths.length > 0) return [];
-  const vague = phraseOf(
-    'helper helpful utility various general stuff misc useful things assistant tasks best practices skill',
-  );
+  const vague = phraseOf(VAGUE_WORDS.join(' '));
   const telling = wordsOf(description).filter(({ stem, everyday }) => !everyday && !vague.includes(stem));
   if (telling.length >= LEAST_TELLING_WORDS) return [];
   return [

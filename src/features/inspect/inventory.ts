@@ -11,7 +11,18 @@ import { ToolResolver } from '../../routing/loading/gating/resolver';
 import type { Toolbox } from '../../routing/toolbox';
 import type { Status } from '../../state/status';
 import { ENTRY_STATES, type EntryState } from './entryStates';
-import { cutTo, dotted, firstFew, narrowed, type Report, type Row, section, sentence } from '../../base/report';
+import {
+  cutTo,
+  dotted,
+  firstFew,
+  narrowed,
+  type Report,
+  type Row,
+  section,
+  sentence,
+} from '../../base/report';
+import { weightOf } from '../../routing/loading/claims';
+import { upperFirst } from 'es-toolkit';
 
 const MOST_ROWS = 15;
 const LONGEST_DETAIL = 120;
@@ -38,7 +49,7 @@ export function skillsReport(status: Status, filter: string): Report {
   );
   const rowOf = (entry: Entry): Row => ({
     label: entry.name,
-    text: dotted(counted(entry.tokens, 'token'), entry.alwaysOn && 'always on'),
+    text: dotted(counted(entry.size.tokens, 'token'), entry.alwaysOn && 'always on'),
     detail: entry.shadowedBy === undefined ? triggersOf(entry) : `by ${entry.shadowedBy}`,
   });
   const broken = diagnostics
@@ -46,7 +57,7 @@ export function skillsReport(status: Status, filter: string): Report {
     .map(({ path, message }) => ({ text: path, detail: message }));
   const sections = [
     ...section('Always on', [{ label: 'Context Router', text: 'the router itself' }]),
-    ...ENTRY_STATES.flatMap((state) => section(capitalised(state), (byState.get(state) ?? []).map(rowOf))),
+    ...ENTRY_STATES.flatMap((state) => section(upperFirst(state), (byState.get(state) ?? []).map(rowOf))),
     ...section('Broken', broken),
   ];
   return {
@@ -61,7 +72,7 @@ export function registryReport({ catalog }: Status, filter: string): Report {
     const conflicts = entry.kind === 'agent' ? undefined : rivals.get(entry.name);
     return {
       label: entry.name,
-      text: dotted(entry.kind, entry.weight, sourceOf(entry)),
+      text: dotted(entry.kind, weightOf(entry), sourceOf(entry)),
       detail: dotted(
         triggersOf(entry),
         conflicts && clipped(`Conflicts: ${conflicts.join(', ')}`, LONGEST_DETAIL),
@@ -187,8 +198,4 @@ function rivalsByName(catalog: Catalog): Map<string, string[]> {
 
 function triggersOf({ triggers }: Entry): string | undefined {
   return triggers.length > 0 ? clipped(`Triggers: ${triggers.join(', ')}`, LONGEST_DETAIL) : undefined;
-}
-
-function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }

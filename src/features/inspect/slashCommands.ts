@@ -1,8 +1,6 @@
-import { basename, dirname } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { Refusal } from '../../base/errors';
-import { counted, listed } from '../../base/wording';
-import type { Diagnostic } from '../../library/types';
+import { listed } from '../../base/wording';
 import { conflictsReport, registryReport, skillsReport, toolsReport } from './inventory';
 import { explanation } from '../../workspace/reports/log';
 import { type Report, section, sentence } from '../../base/report';
@@ -13,15 +11,13 @@ import type { Toolbox } from '../../routing/toolbox';
 import type { Status } from '../../state/status';
 import type { SessionStore } from '../../state/store';
 import { loadByHand, resetByHand, unloadByHand } from '../../workspace/actions';
-import { diagnose } from '../doctor/doctor';
-
-const MOST_PROBLEMS = 10;
 
 export interface CommandContext {
   status: Status;
   store: SessionStore;
   toolbox: () => Promise<Toolbox>;
-  rebuild: () => Promise<Catalog>;
+  /** Scans everything again, and says what it found. */
+  rebuild: () => Promise<Report>;
   /** What the user types before a command's name, if not a slash. */
   prefix?: string;
 }
@@ -126,7 +122,7 @@ export const SLASH_COMMANDS: Readonly<Record<string, SlashCommand>> = {
   rebuild: {
     description: 'Scan everything again',
     next: ['registry', 'skills'],
-    run: async ({ rebuild }) => scanReport(await rebuild()),
+    run: ({ rebuild }) => rebuild(),
   },
   help: { description: 'List these commands', next: ['skills'], run: helpReport },
 };
@@ -144,24 +140,6 @@ export function unknownCommandReport(name: string, isAlone: boolean): Report | u
   if (meant === undefined && !isAlone) return undefined;
   const text = `There is no command /${name}.${meant === undefined ? '' : ` Did you mean /${meant}?`} To send those words to the model, put /route first.`;
   return { sections: [...sentence(text).sections, ...helpReport().sections] };
-}
-
-export function scanSummary(catalog: Catalog): string {
-  const { skills, agents } = catalog;
-  return `Found ${counted(skills.length, 'skill')} and ${counted(agents.length, 'agent')}, with ${counted(problemsIn(catalog).length, 'problem')}.`;
-}
-
-function scanReport(catalog: Catalog): Report {
-  const rows = problemsIn(catalog).map(({ path, line, message }) => ({
-    label: `${basename(dirname(path))}/${basename(path)}${line === undefined ? '' : `:${line}`}`,
-    text: message,
-  }));
-  const problems = { rows: rows.slice(0, MOST_PROBLEMS), more: Math.max(0, rows.length - MOST_PROBLEMS) };
-  return { sections: [...sentence(scanSummary(catalog)).sections, ...(rows.length > 0 ? [problems] : [])] };
-}
-
-function problemsIn(catalog: Catalog): Diagnostic[] {
-  return diagnose(catalog, []).filter(({ severity }) => severity !== 'info');
 }
 
 function helpReport(): Report {

@@ -8,6 +8,7 @@ import { type Balance, TokenBalance } from '../../state/tokenBalance';
 import { shortTitleOf } from '../../workspace/reports/log';
 import { firstFew, narrowed, type Report, type Row, section } from '../../base/report';
 import { metricsReport, SHORT_ID } from './usage';
+import { balanceRows } from '../../workspace/reports/balance';
 
 const MOST_ROWS = 8;
 
@@ -74,17 +75,6 @@ export function statsReport(status: Status, { turns, loaded, neverLoaded, tokens
 
 export function missSentence({ turn, skill, by }: Miss): string {
   return `${by === 'user' ? 'You' : 'The model'} loaded ${skill} after the router missed it for ${shortTitleOf(turn)}.`;
-}
-
-export function balanceRows({ listing, router, saved }: Balance): Row[] {
-  return [
-    {
-      text: `A request carries ${counted(listing, 'token')} of the host’s listing, or ${figure(router)} of the router’s skills.`,
-    },
-    {
-      text: `With the listing off, that ${saved >= 0 ? 'saves' : 'costs an extra'} ${figure(Math.abs(saved))} in all.`,
-    },
-  ];
 }
 
 /** For a command that the user will paste. */

@@ -6,6 +6,7 @@ import type { ActionRecord } from '../../state/records';
 import type { Status } from '../../state/status';
 import { budgetRows, skillRow, titleOf } from '../../workspace/reports/log';
 import { dotted, narrowed, type Report, type Row, section } from '../../base/report';
+import { shortlisted } from '../../workspace/reports/line';
 
 /** Enough of a turn's id to tell it from the others in a journal. */
 export const SHORT_ID = 8;
@@ -94,7 +95,7 @@ export function historyReport({ turns, records, lastTurn }: Status, filter: stri
       text: turn.request && quoted(turn.request),
       detail: dotted(
         loads,
-        shortlist.length > 0 && `shortlisted ${shortlist.join(', ')}`,
+        shortlisted(shortlist),
         unloads,
         turn.observed && 'only observed',
         turn.delegated && 'for a sub-agent',

@@ -10,7 +10,13 @@ import { routedSkillsOf, threadOf } from '../../state/history';
 import { exampleFrom, type TurnRecord } from '../../state/records';
 import { maskSecrets } from '../../language/secrets';
 import { phraseOf, wordsOf } from '../../language/words';
-import { type Change, configPathFor, type Configs, everywhere, writeChanges } from '../../workspace/configChanges';
+import {
+  type ConfigChange,
+  configPathFor,
+  type Configs,
+  everywhere,
+  writeChanges,
+} from '../../workspace/configChanges';
 import type { Router } from '../../workspace/router';
 
 /** The name under which a counter-example holds for every skill. */
@@ -54,7 +60,7 @@ export function faultOf(request: string): string | undefined {
 }
 
 /** Writes lessons into the config. Returns the changes that would take them out again. */
-export async function teach(configs: Configs, lessons: readonly Lesson[]): Promise<Change<ListEdit>[]> {
+export async function teach(configs: Configs, lessons: readonly Lesson[]): Promise<ConfigChange<ListEdit>[]> {
   const catalog = await configs.refresh();
   const made = await writeChanges(
     configs,
@@ -77,11 +83,11 @@ function changesFor(
   configs: Configs,
   catalog: Catalog,
   { request, wanted, unwanted }: Lesson,
-): Change<ListEdit>[] {
+): ConfigChange<ListEdit>[] {
   const item = storedFormOf(request);
   const skillsNamed = (names: readonly string[]): Entry[] =>
     names.flatMap((name) => catalog.skill(name) ?? []);
-  const added = (path: string, skill: string, list: string): Change<ListEdit> => ({
+  const added = (path: string, skill: string, list: string): ConfigChange<ListEdit> => ({
     path,
     edit: { kind: 'add', skill, keys: [list], item },
   });

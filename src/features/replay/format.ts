@@ -1,4 +1,5 @@
 import type { UserFolders } from '../../base/userFolders';
+import type { HookHost } from '../../delivery/host';
 
 /** A skill that a transcript shows in use. */
 export interface Invocation {
@@ -40,4 +41,9 @@ const WRAPPED = /^<([a-z]+[-_][\w-]+|channel)[\s>][^]*<\/\1>$/;
 
 export function isMachineMade(text: string): boolean {
   return HOST_TAG.test(text.trim()) || WRAPPED.test(text.trim());
+}
+
+/** What `replay` needs to know of a host. */
+export interface ReplayHost extends HookHost {
+  transcripts?: TranscriptFormat;
 }

@@ -7,19 +7,16 @@ import { quietly, Refusal } from '../../base/errors';
 import { LIMITS } from '../../base/limits';
 import { digestOf } from '../../base/paths';
 import { listed } from '../../base/wording';
-import type { Adapter } from '../../hosts/adapter';
-import { ADAPTERS } from '../../hosts/table';
+import type { ReplayHost } from './format';
 import type { Happening, Invocation, Lineage } from './format';
 
 /** A file that shows no known format in so many lines has none. */
 const LINES_TO_TELL = 50;
 
-export const HOSTS_WITH_TRANSCRIPTS: readonly Adapter[] = ADAPTERS.filter(({ transcripts }) => transcripts);
-
 export interface Transcript {
   path: string;
   bytes: number;
-  adapter: Adapter;
+  adapter: ReplayHost;
   /** Where its first prompt was typed. */
   cwd?: string;
   lineage?: Lineage;
@@ -42,10 +39,13 @@ export function transcriptPathsIn(path: string): string[] {
 }
 
 /** Undefined for a file with no prompt, such as a sub-agent's. Throws a Refusal for an unknown format. */
-export async function openTranscript(path: string): Promise<Transcript | undefined> {
+export async function openTranscript(
+  path: string,
+  hosts: readonly ReplayHost[],
+): Promise<Transcript | undefined> {
   const { size: bytes } = statSync(path);
   if (bytes === 0) return undefined;
-  const transcript = { path, bytes, ...(await hostOf(path)) };
+  const transcript = { path, bytes, ...(await hostOf(path, hosts)) };
   for await (const { cwd } of promptsIn(transcript)) return { ...transcript, cwd };
   return undefined;
 }
@@ -88,17 +88,20 @@ export async function* promptsIn(
   if (open) yield open;
 }
 
-async function hostOf(path: string): Promise<Pick<Transcript, 'adapter' | 'lineage'>> {
+async function hostOf(
+  path: string,
+  hosts: readonly ReplayHost[],
+): Promise<Pick<Transcript, 'adapter' | 'lineage'>> {
   let seen = 0;
   for await (const text of linesOf(path)) {
     const line = parsed(text);
-    const adapter = HOSTS_WITH_TRANSCRIPTS.find(({ transcripts }) => transcripts?.owns(line));
+    const adapter = hosts.find(({ transcripts }) => transcripts?.owns(line));
     if (adapter) return { adapter, lineage: adapter.transcripts?.lineageIn?.(line) };
     if (++seen === LINES_TO_TELL) break;
   }
   throw new Refusal(
     `Its format is not known. It is no transcript of ${listed(
-      HOSTS_WITH_TRANSCRIPTS.map(({ title }) => title),
+      hosts.map(({ title }) => title),
       'or',
     )}.`,
   );

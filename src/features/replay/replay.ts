@@ -8,8 +8,7 @@ import type { Catalog } from '../../routing/catalog';
 import { NEW_CONVERSATION } from '../../state/conversation';
 import { isTeachable } from '../../state/misses';
 import { TokenBalance } from '../../state/tokenBalance';
-import type { Adapter } from '../../hosts/adapter';
-import { nameIn } from '../../delivery/handOver';
+import type { ReplayHost } from './format';
 import { hookLimitsOf } from '../../delivery/hooks/limits';
 import { type PastPrompt, promptsIn, type Transcript } from './read';
 
@@ -47,13 +46,12 @@ export class Replay {
     const samples: Sample[] = [];
     const promptsBefore = counts.prompts;
     let [conversation, context, task] = [NEW_CONVERSATION, path, ''];
-    let held: string[] = [];
     for (const { name } of catalog.skills) this.installed.add(name);
 
     for await (const prompt of promptsIn(transcript, () => counts.tornLines++)) {
       const { text, invoked } = readPrompt(prompt, catalog, adapter);
       for (const name of invoked) this.used.add(name);
-      if (prompt.followsCompaction) [context, held] = [prompt.id, []];
+      if (prompt.followsCompaction) context = prompt.id;
       if (text === '' || this.seen.has(prompt.id)) continue;
       this.seen.add(prompt.id);
 
@@ -63,10 +61,11 @@ export class Replay {
         .filter(({ cause }) => cause !== 'always-on' && cause !== 'kept')
         .map(({ name }) => name);
       conversation = played.conversation;
-      held = uniq([...held, ...decision.skills.map(({ name }) => name)]);
       if (!decision.signals.followUp || task === '') task = text;
 
-      this.balance.add(context, catalog, decision, adapter.mostListingTokens);
+      const held = this.balance
+        .add(context, catalog, decision, adapter.mostListingTokens)
+        .map(({ name }) => name);
       this.hosts[adapter.title] = (this.hosts[adapter.title] ?? 0) + 1;
       for (const name of held) this.used.add(name);
       for (const name of loaded) this.loads.set(name, (this.loads.get(name) ?? 0) + 1);
@@ -109,10 +108,9 @@ export class Replay {
 function readPrompt(
   { text, command, invoked }: PastPrompt,
   catalog: Catalog,
-  adapter: Adapter,
+  adapter: ReplayHost,
 ): { text: string; invoked: string[] } {
-  const skillCalled = (name: string): Entry | undefined =>
-    catalog.skills.find((entry) => nameIn(adapter, entry) === name) ?? catalog.skillLabelled(name);
+  const skillCalled = (name: string): Entry | undefined => catalog.skillIn(adapter.name, name);
   if (command !== undefined && !skillCalled(command)) return { text: '', invoked: [] };
   const names = [...(command === undefined ? [] : [command]), ...invoked.map(({ name }) => name)];
   const own = names.reduce(

@@ -1,7 +1,7 @@
 import { counted, figure, listed } from '../../base/wording';
 import type { Balance } from '../../state/tokenBalance';
 import { firstFew, type Report, section } from '../../base/report';
-import { balanceRows } from '../inspect/stats';
+import { balanceRows } from '../../workspace/reports/balance';
 
 export interface ReplayFigures {
   prompts: number;

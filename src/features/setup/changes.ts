@@ -13,7 +13,7 @@ import { namesRouter } from './launch';
 const MOST_ATTEMPTS = 20;
 
 /** What some edits would make of one file as it is now. Undefined stands for no file. */
-export interface Change {
+export interface FileChange {
   path: string;
   edits: readonly Edit[];
   before?: string;
@@ -24,7 +24,7 @@ export interface Change {
 class SavedMeanwhile extends Error {}
 
 /** Writes nothing. One file that cannot be edited refuses them all. */
-export function changesFor(edits: readonly Edit[], dataFolder: string): Change[] {
+export function changesFor(edits: readonly Edit[], dataFolder: string): FileChange[] {
   return [...groupBy(edits, ({ path }) => path)].flatMap(([path, own]) => {
     try {
       return concerns(own) ? [changeFor(own, dataFolder)] : [];
@@ -45,7 +45,7 @@ interface Setting {
 }
 
 /** Reads the file again just before it is replaced, and starts over if its host has saved it since. */
-export function carryOut({ edits }: Change, setting: Setting): Change {
+export function carryOut({ edits }: FileChange, setting: Setting): FileChange {
   for (let attempt = 1; ; attempt++) {
     const change = changeFor(edits, setting.dataFolder);
     try {
@@ -63,7 +63,7 @@ export function backupPathOf(path: string, dataFolder: string): string {
   return join(dataFolder, 'backups', `${digestOf(path)}-${basename(path)}`);
 }
 
-function changeFor(edits: readonly Edit[], dataFolder: string): Change {
+function changeFor(edits: readonly Edit[], dataFolder: string): FileChange {
   const { path } = edits[0]!;
   const before = readExactly(path);
   const original = quietly(() => readExactly(backupPathOf(path, dataFolder)));
@@ -71,7 +71,7 @@ function changeFor(edits: readonly Edit[], dataFolder: string): Change {
   return { path, edits, before, after, kept };
 }
 
-function write({ path, edits, before, after }: Change, setting: Setting): void {
+function write({ path, edits, before, after }: FileChange, setting: Setting): void {
   const { dataFolder, made, withSwitches } = setting;
   const backup = backupPathOf(path, dataFolder);
   const beforeReplacing = (): void => {

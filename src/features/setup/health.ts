@@ -10,37 +10,35 @@ import type { Settings, SetupRecord } from '../../library/hostRules/setupRecord'
 import { hooksSwitchedOffIn } from '../../library/hostRules/survey';
 import type { Diagnostic, Registry } from '../../library/types';
 import type { TurnRecord } from '../../state/records';
-import type { Adapter } from '../../hosts/adapter';
-import { ADAPTERS } from '../../hosts/table';
+import type { SetupHost } from './host';
 import { edited, readExactly } from './editing/edits';
 import { launchersIn, launchOf, ROUTER_NAME } from './launch';
 import { isListingHidden } from './listing';
 import { readRecord } from './record';
 import { isRuntimeCurrent } from './runtime';
-import { hookFilesOf, isSetUp, settingsFor, type Target } from './targets';
+import { hookFilesOf, isSetUp, type Machine, settingsFor, type Target } from './targets';
 
 const LAUNCH_TIMEOUT_MS = 10_000;
 
 export interface HookStatus {
-  adapter: Adapter;
+  adapter: SetupHost;
   /** Each set-up that reaches this workspace. */
   targets: Target[];
   /** When its hook last routed a prompt here, as far back as the journal goes. */
   lastHeard?: number;
 }
 
-interface Site {
+interface Site extends Machine {
   roots: readonly string[];
-  folders: UserFolders;
 }
 
-export function hookStatuses({ roots, folders }: Site, turns: readonly TurnRecord[]): HookStatus[] {
-  return ADAPTERS.map((adapter) => ({
+export function hookStatuses({ roots, folders, hosts }: Site, turns: readonly TurnRecord[]): HookStatus[] {
+  return hosts.map((adapter) => ({
     adapter,
     targets: [...roots.map(realPathOf), undefined]
       .flatMap((root): Target[] => [
-        { adapter, root, folders },
-        ...(root === undefined ? [] : [{ adapter, root, folders, isTeam: true }]),
+        { adapter, root, folders, hosts },
+        ...(root === undefined ? [] : [{ adapter, root, folders, hosts, isTeam: true }]),
       ])
       .filter(isSetUp),
     lastHeard: turns.findLast(({ host }) => host === adapter.name)?.at,
@@ -122,7 +120,7 @@ function diagnoseObstacle(
   const hidden = [...roots.map(realPathOf), undefined].some(
     (root) => record && isListingHidden({ adapter, root, folders }, record),
   );
-  const cause = targets.length > 0 || hidden ? hooksSwitchedOffIn(adapter.name, roots, folders) : undefined;
+  const cause = targets.length > 0 || hidden ? hooksSwitchedOffIn(adapter.rules, roots, folders) : undefined;
   if (cause === undefined) return [];
   const loss = hidden ? ' Its listing is off too, so nothing finds your skills.' : '';
   const message = `${adapter.title} does not run the router’s hooks. ${cause}${loss}`;
@@ -131,10 +129,10 @@ function diagnoseObstacle(
   ];
 }
 
-function diagnoseWorktree(adapter: Adapter, { roots, folders }: Site): Diagnostic[] {
+function diagnoseWorktree(adapter: SetupHost, { roots, folders, hosts }: Site): Diagnostic[] {
   return roots.flatMap((path): Diagnostic[] => {
     const root = mainCheckoutOf(path);
-    if (root === undefined || !isSetUp({ adapter, root, folders })) return [];
+    if (root === undefined || !isSetUp({ adapter, root, folders, hosts })) return [];
     const message = `${adapter.title} is set up in ${root}, but this worktree lacks ${adapter.worktreeLacks}. Run here: ${ROUTER_NAME} setup ${adapter.name}`;
     return [{ severity: 'warning', message, path }];
   });

@@ -15,14 +15,14 @@ import {
   type SetupRecord,
 } from '../../library/hostRules/setupRecord';
 import type { Entry } from '../../library/types';
-import type { Adapter, Place } from '../../hosts/adapter';
+import type { SetupHost, Place } from './host';
 import { type Edit, edited, readExactly } from './editing/edits';
 import { isEmpty, SettingsFile } from './editing/settingsFile';
 import { ROUTER_NAME } from './launch';
 
 // Turning a host's own listing of skills off, and on again.
 
-type Target = Place & { adapter: Adapter };
+type Target = Place & { adapter: SetupHost };
 
 export interface ListingPlan {
   edits: Edit[];

@@ -1,28 +1,26 @@
 import { isDeepStrictEqual } from 'node:util';
 import { quietly } from '../../base/errors';
 import { realPathOf } from '../../base/paths';
-import type { UserFolders } from '../../base/userFolders';
 import type { Diagnostic, Entry } from '../../library/types';
-import type { Adapter } from '../../hosts/adapter';
-import { ADAPTERS } from '../../hosts/table';
+import type { SetupHost } from './host';
 import { isCommittedIn } from './git';
 import { ROUTER_NAME } from './launch';
 import { isListingHidden } from './listing';
 import { readRecord } from './record';
 import { Setup } from './setup';
-import type { Target } from './targets';
+import type { Machine, Target } from './targets';
 
 /** Where a listing is off name by name, whether skills have come back into it. `entriesIn` follows a host's rules. */
 export async function diagnoseListings(
   workspace: string,
-  folders: UserFolders,
-  entriesIn: (adapter: Adapter) => Promise<readonly Entry[]>,
+  { folders, hosts }: Machine,
+  entriesIn: (adapter: SetupHost) => Promise<readonly Entry[]>,
 ): Promise<Diagnostic[]> {
   const diagnostics: Diagnostic[] = [];
-  for (const adapter of ADAPTERS) {
+  for (const adapter of hosts) {
     const [here, user]: [Target, Target] = [
-      { adapter, root: realPathOf(workspace), folders },
-      { adapter, folders },
+      { adapter, root: realPathOf(workspace), folders, hosts },
+      { adapter, folders, hosts },
     ];
     const off = [here, user].filter((target) =>
       quietly(() => isListingHidden(target, readRecord(folders.data))),

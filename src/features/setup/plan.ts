@@ -20,7 +20,7 @@ import {
   whereSetUp,
 } from './targets';
 
-export type Step =
+export type SetupStep =
   | { kind: 'install' | 'remove' | 'show-listing' }
   | {
       kind: 'hide-listing';
@@ -31,7 +31,7 @@ export type Step =
       isHeard?: boolean;
     };
 
-export interface Plan {
+export interface SetupPlan {
   edits: Edit[];
   settled: OlderListing[];
   /** The places whose files the edits may change. */
@@ -39,7 +39,7 @@ export interface Plan {
 }
 
 /** Which edits a step takes. Throws a Refusal for a step that would leave someone without their skills. */
-export function planOf(target: Target, step: Step, record: SetupRecord): Plan {
+export function planOf(target: Target, step: SetupStep, record: SetupRecord): SetupPlan {
   switch (step.kind) {
     case 'install': {
       const { edits, settled } = recordingOf(target, record);
@@ -57,9 +57,9 @@ export function planOf(target: Target, step: Step, record: SetupRecord): Plan {
 }
 
 /** Takes set-ups out, and brings back each listing that only they stood in for. */
-export function removing(targets: readonly Target[], record: SetupRecord): Plan {
+export function removing(targets: readonly Target[], record: SetupRecord): SetupPlan {
   const roots = targets.map(({ root }) => root);
-  const known = knownTargets(record, targets[0]!.folders, roots).filter((each) => !isGone(each));
+  const known = knownTargets(record, targets[0]!, roots).filter((each) => !isGone(each));
   const isLeaving = (other: Target): boolean =>
     targets.some((target) => isSamePlace(target, other) && !target.isTeam === !other.isTeam);
   const routersOf = (place: Target): Target[] => [
@@ -111,7 +111,7 @@ function unclaimed(removals: readonly Edit[], leaving: readonly Target[], record
   const personal = leaving.filter(({ isTeam }) => !isTeam);
   const claims = knownTargets(
     record,
-    leaving[0]!.folders,
+    leaving[0]!,
     leaving.map(({ root }) => root),
   )
     .filter((other) => personal.length > 0 && !personal.some((target) => isSamePlace(target, other)))
@@ -133,18 +133,18 @@ function unclaimed(removals: readonly Edit[], leaving: readonly Target[], record
 
 function requireRouting(
   target: Target,
-  { roots = [], isHeard }: Extract<Step, { kind: 'hide-listing' }>,
+  { roots = [], isHeard }: Extract<SetupStep, { kind: 'hide-listing' }>,
 ): void {
   const { adapter, root, folders } = target;
   const isSetUpIn = (each: string): boolean =>
     [false, true].some((isTeam) => isSetUp({ ...target, root: each, isTeam }));
   // A hook that was heard in one workspace says nothing of the others, unless no set-up there explains it.
   const isRouted = root === undefined ? isHeard && !roots.some(isSetUpIn) : isHeard || isSetUpIn(root);
-  if (!isRouted && !isSetUp({ adapter, folders }))
+  if (!isRouted && !isSetUp({ ...target, root: undefined, isTeam: false }))
     throw new Refusal(
       `Set ${adapter.title} up first${root === undefined ? ', for all your workspaces' : ''}, or send one prompt through the router’s package. Without the router, nothing would find these skills.`,
     );
-  const cause = hooksSwitchedOffIn(adapter.name, root === undefined ? roots : [root, ...roots], folders);
+  const cause = hooksSwitchedOffIn(adapter.rules, root === undefined ? roots : [root, ...roots], folders);
   if (cause !== undefined)
     throw new Refusal(
       `The listing stays on, since ${adapter.title} does not run the router’s hooks. ${cause}`,

@@ -19,7 +19,6 @@ export const RUNTIME_FILES = [
   'embedder.mjs',
   'tokenizer.cjs',
   'http.cjs',
-  'launcher.cjs',
   'control.js',
   'cli.js',
   MAIN,

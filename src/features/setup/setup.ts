@@ -6,11 +6,11 @@ import { repositoryAround } from '../../base/repository';
 import { setupRecordPathIn, type UserFolders } from '../../base/userFolders';
 import { listingRecordPathOf, type SetupRecord } from '../../library/hostRules/setupRecord';
 import { hooksSwitchedOffIn } from '../../library/hostRules/survey';
-import { backupPathOf, carryOut, type Change, changesFor } from './changes';
+import { backupPathOf, carryOut, type FileChange, changesFor } from './changes';
 import { exclude, isLocalSettings, isTracked, stopExcluding } from './git';
 import { ROUTER_NAME, runtimeFolderIn } from './launch';
 import { isListingHidden } from './listing';
-import { type Plan, planOf, type Step } from './plan';
+import { type SetupPlan, planOf, type SetupStep } from './plan';
 import { notesOn, previewOf } from './preview';
 import { readRecord, writeRecord } from './record';
 import { installRuntime, refreshRuntime } from './runtime';
@@ -19,6 +19,7 @@ import {
   hookFilesOf,
   isGone,
   knownTargets,
+  type Machine,
   normalised,
   placeOf,
   type Target,
@@ -31,7 +32,7 @@ export class Setup {
 
   constructor(
     target: Target,
-    private readonly step: Step,
+    private readonly step: SetupStep,
   ) {
     this.target = normalised(target);
   }
@@ -60,7 +61,7 @@ export class Setup {
         else quietly(() => refreshRuntime(source, folders.data, node));
         return carryOutPlan(plan, record, folders);
       } finally {
-        forgetWhatHasGone(record, folders);
+        forgetWhatHasGone(record, target);
       }
     });
   }
@@ -71,7 +72,7 @@ export class Setup {
     const pending = adapter.pendingStep?.(this.target, hookFilesOf(this.target));
     if (this.step.kind === 'hide-listing') return [adapter.listingCaveat?.(this.target) ?? []].flat();
     if (this.step.kind !== 'install') return [];
-    const obstacle = hooksSwitchedOffIn(adapter.name, root === undefined ? [] : [root], folders);
+    const obstacle = hooksSwitchedOffIn(adapter.rules, root === undefined ? [] : [root], folders);
     const isInRepository = root !== undefined && repositoryAround(root, folders.home) !== undefined;
     return [
       obstacle && `${adapter.title} will not run the hooks. ${obstacle}`,
@@ -89,7 +90,7 @@ export class Setup {
 }
 
 /** The user's own settings may well be links into their dotfiles. A repository may not steer a write out of itself. */
-export function checkedChangesOf({ edits, touched }: Plan, folders: UserFolders): Change[] {
+export function checkedChangesOf({ edits, touched }: SetupPlan, folders: UserFolders): FileChange[] {
   const changes = changesFor(edits, folders.data);
   const roots = rootsOf(touched).filter(
     (root) => !isInside(root, folders.home) && !isSamePath(root, folders.home),
@@ -103,7 +104,7 @@ export function checkedChangesOf({ edits, touched }: Plan, folders: UserFolders)
 }
 
 /** Brings `record` up to date as it goes. Returns what the user should know. */
-export function carryOutPlan(plan: Plan, record: SetupRecord, folders: UserFolders): string[] {
+export function carryOutPlan(plan: SetupPlan, record: SetupRecord, folders: UserFolders): string[] {
   const listingPathOf = (target: Target): string => target.adapter.listingSettings(target, []).path;
   const withSwitches = plan.touched.filter((each) => isListingHidden(each, record)).map(listingPathOf);
   const setting = { dataFolder: folders.data, made: record.made, roots: rootsOf(plan.touched), withSwitches };
@@ -132,8 +133,9 @@ export function carryOutPlan(plan: Plan, record: SetupRecord, folders: UserFolde
 }
 
 /** The launcher stays while any entry may call it. */
-export function forgetWhatHasGone(record: SetupRecord, folders: UserFolders): void {
-  const known = knownTargets(record, folders, rootsOf(record.places));
+export function forgetWhatHasGone(record: SetupRecord, machine: Machine): void {
+  const { folders } = machine;
+  const known = knownTargets(record, machine, rootsOf(record.places));
   const callers = known.filter((each) => isGone(each) || hasEntries(each));
   const places = known
     .filter(

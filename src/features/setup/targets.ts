@@ -5,17 +5,22 @@ import { withLock } from '../../base/files';
 import { isInside, isSamePath } from '../../base/paths';
 import { setupRecordPathIn, type UserFolders } from '../../base/userFolders';
 import type { SetupRecord } from '../../library/hostRules/setupRecord';
-import type { Adapter, Place, SettingsByPath } from '../../hosts/adapter';
-import { ADAPTERS } from '../../hosts/table';
+import type { SetupHost, Place, SettingsByPath } from './host';
 import { concerns, type Edit, edited, readExactly } from './editing/edits';
 import { isListingHidden } from './listing';
 import { readRecord, writeRecord } from './record';
 
 type RecordedPlace = SetupRecord['places'][number];
 
+/** A user's folders and every host. A step for one host must know the others, since they share files. */
+export interface Machine {
+  folders: UserFolders;
+  hosts: readonly SetupHost[];
+}
+
 /** One host's set-up in one place. */
-export interface Target extends Place {
-  adapter: Adapter;
+export interface Target extends Place, Machine {
+  adapter: SetupHost;
   /** For entries that the workspace's repository can commit. */
   isTeam?: boolean;
 }
@@ -24,7 +29,7 @@ export interface Target extends Place {
 export function normalised(target: Target): Target {
   const { adapter, root, folders, isTeam } = target;
   if (root === undefined || isTeam || !isSamePath(root, folders.home)) return target;
-  const user = { adapter, folders };
+  const user = { ...target, root: undefined };
   const own = adapter.hooksPath(target);
   return removalsOf(user).some(({ path }) => isSamePath(path, own)) ? user : target;
 }
@@ -71,19 +76,20 @@ export function isGone({ root }: Pick<Place, 'root'>): boolean {
 /** Those on record, those for the user, and those in `roots`. Each may or may not be set up. */
 export function knownTargets(
   record: SetupRecord,
-  folders: UserFolders,
+  { folders, hosts }: Machine,
   roots: readonly (string | undefined)[],
 ): Target[] {
-  const targets = ADAPTERS.flatMap((adapter) =>
+  const targets = hosts.flatMap((adapter) =>
     [
       ...record.places
         .filter(({ host }) => host === adapter.name)
         .map(({ root, hostFolder }) => ({
           adapter,
           root,
-          folders: hostFolder === undefined ? folders : { ...folders, [adapter.name]: hostFolder },
+          hosts,
+          folders: hostFolder ? { ...folders, hosts: { [adapter.name]: { own: hostFolder } } } : folders,
         })),
-      ...[undefined, ...roots].map((root) => ({ adapter, root, folders })),
+      ...[undefined, ...roots].map((root) => ({ adapter, root, folders, hosts })),
     ].map(normalised),
   );
   return uniqWith(targets, isSamePlace);
@@ -97,12 +103,12 @@ export function isSamePlace(a: Target, b: Target): boolean {
 export function whereSetUp(target: Target, record: SetupRecord): Target {
   const isThere = (each: Target): boolean => hasEntries(each) || isListingHidden(each, record);
   if (target.root !== undefined || isThere(target)) return target;
-  const others = knownTargets(record, target.folders, []);
+  const others = knownTargets(record, target, []);
   return others.find((each) => each.adapter === target.adapter && !each.root && isThere(each)) ?? target;
 }
 
 export function placeOf({ adapter, root, folders }: Target): RecordedPlace {
-  return { host: adapter.name, root, hostFolder: folders[adapter.name] };
+  return { host: adapter.name, root, hostFolder: adapter.rules.foldersOf?.(folders).own };
 }
 
 export function isAt({ host, root, hostFolder }: RecordedPlace, target: Target): boolean {
@@ -136,9 +142,8 @@ export async function noteWorkspace(target: Target & { root: string }): Promise<
 
 /** As against a file that it shares with the host's other set-ups. */
 function isOwn(path: string, { adapter, root, folders }: Target): boolean {
-  const plugin = adapter.editorPlugin?.(folders);
   if (root !== undefined) return isInside(root, path);
-  return plugin === undefined || ![plugin, ...folders.editors].some((folder) => isInside(folder, path));
+  return !adapter.sharedFolders?.(folders).some((folder) => isInside(folder, path));
 }
 
 /** A file that names the router and cannot be parsed counts too. */

@@ -7,20 +7,21 @@ import { isInside } from '../../base/paths';
 import { setupRecordPathIn, type UserFolders } from '../../base/userFolders';
 import { listed, oneLine } from '../../base/wording';
 import type { SetupRecord } from '../../library/hostRules/setupRecord';
-import type { Change } from './changes';
+import type { FileChange } from './changes';
 import { isTracked } from './git';
 import { ROUTER_NAME, runtimeFolderIn } from './launch';
-import { type Plan, removing } from './plan';
+import { type SetupPlan, removing } from './plan';
 import { previewOf } from './preview';
 import { readRecord } from './record';
 import { carryOutPlan, checkedChangesOf, forgetWhatHasGone } from './setup';
-import { hookFilesOf, isGone, knownTargets, type Target, withPlace } from './targets';
+import { hookFilesOf, isGone, knownTargets, type Machine, type Target, withPlace } from './targets';
 
-interface Scope {
-  folders: UserFolders;
+interface Scope extends Machine {
   /** The workspaces that are open, which count even if the record does not know them. */
   roots: readonly string[];
   deletesData: boolean;
+  /** How the user would ask for that, as the end of a sentence. */
+  toDeleteData: string;
 }
 
 export interface Uninstalled {
@@ -53,7 +54,7 @@ export class Uninstall {
       const places = record.places.filter(
         (place) => !isComplete || record.olderListings.some(({ root }) => root === place.root),
       );
-      forgetWhatHasGone({ ...record, places, isPartial: !isComplete && record.isPartial }, folders);
+      forgetWhatHasGone({ ...record, places, isPartial: !isComplete && record.isPartial }, this.scope);
       if (isComplete) rmSync(runtimeFolderIn(folders.data), { recursive: true, force: true });
       return { notes: [...notes, ...faults, ...staying], isComplete };
     });
@@ -66,16 +67,16 @@ export class Uninstall {
 
   private survey(): {
     record: SetupRecord;
-    plan: Plan;
-    changes: Change[];
+    plan: SetupPlan;
+    changes: FileChange[];
     faults: string[];
     staying: string[];
   } {
     const { folders, roots } = this.scope;
     const empty: SetupRecord = { version: 2, places: [], isPartial: true, made: {}, olderListings: [] };
     const stored = quietly(() => readRecord(folders.data)) ?? empty;
-    const record = knownTargets(empty, folders, roots).reduce(withPlace, stored);
-    const [gone, present] = partition(knownTargets(record, folders, roots), isGone);
+    const record = knownTargets(empty, this.scope, roots).reduce(withPlace, stored);
+    const [gone, present] = partition(knownTargets(record, this.scope, roots), isGone);
     const teams = present.filter(({ root }) => root !== undefined).map((each) => ({ ...each, isTeam: true }));
     const [committed, uncommitted] = partition(teams, (team) => hookFilesOf(team).some(isTracked));
 
@@ -115,7 +116,7 @@ export class Uninstall {
       !isInside(folders.data, folders.model) && existsSync(join(folders.model, 'onnx'))
         ? [folders.model]
         : [];
-    const hint = deletesData ? '' : ' To delete them too, add --data.';
+    const hint = deletesData ? '' : ` To delete them too, ${this.scope.toDeleteData}.`;
     return [
       ...(stored.length > 0 ? [`Your history, caches and backups stay in ${listed(stored)}.${hint}`] : []),
       ...model.map((folder) => `The embedding model stays in ${folder}.`),

@@ -3,8 +3,9 @@ import * as z from 'zod';
 import { LIMITS } from '../../base/limits';
 import type { UserFolders } from '../../base/userFolders';
 import type { Entry } from '../../library/types';
-import { SKILL_TOOL_NAMES } from '../../delivery/toolNames';
-import type { Adapter, Environment, Place } from '../adapter';
+import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
+import type { Adapter } from '../adapter';
+import type { Place } from '../../features/setup/host';
 import { fieldOf, type HookEvent, type PromptEvent, readFields } from '../../delivery/hooks/events';
 import { commandIn } from '../../delivery/hooks/promptText';
 import type { Settings } from '../../library/hostRules/setupRecord';
@@ -22,6 +23,8 @@ import { claudeTranscripts } from './transcripts';
 import { typedIn } from '../../delivery/hooks/typedText';
 import { promptAnswer, serverIn, toolRefusal } from '../../delivery/hooks/commonProtocol';
 import { parentOfFork, recallFrom } from './recall';
+import { claudeFolders } from './folders';
+import { claudeRules } from './rules';
 
 /** Claude Code replaces anything longer with a preview. */
 const ROOM = LIMITS.hookCharacters;
@@ -44,6 +47,7 @@ const toolSchema = z.object({ tool_name: z.string(), tool_use_id: z.string().opt
 
 export const claude: Adapter = {
   name: 'claude',
+  rules: claudeRules,
   title: 'Claude Code',
   clientName: /^claude-code$/,
   projectVariable: 'CLAUDE_PROJECT_DIR',
@@ -92,13 +96,9 @@ export const claude: Adapter = {
   worktreeLacks: 'the router’s tools and, on Windows, the hooks',
 };
 
-function eventOf(
-  fields: Record<string, unknown>,
-  folders: UserFolders,
-  env: Environment,
-): HookEvent | undefined {
+function eventOf(fields: Record<string, unknown>, folders: UserFolders): HookEvent | undefined {
   // Copilot runs the hooks in Claude Code's settings too, and drops what they add.
-  if ('timestamp' in fields && env.COPILOT_CLI) return undefined;
+  if ('timestamp' in fields && folders.env.COPILOT_CLI) return undefined;
   const {
     hook_event_name: hookEventName,
     session_id: session,
@@ -206,7 +206,7 @@ function listingSettings(place: Place, entries: readonly Entry[]): ReturnType<Ad
 /** In a workspace, the file that is not committed: the hooks name a path on this machine. */
 function hooksPath({ root, folders }: Place): string {
   return root === undefined
-    ? join(folders.claude, 'settings.json')
+    ? join(claudeFolders(folders).own, 'settings.json')
     : join(root, '.claude', 'settings.local.json');
 }
 
@@ -214,8 +214,8 @@ function hooksPath({ root, folders }: Place): string {
 function serversPath({ root, folders }: Place): string {
   if (root !== undefined && projectServersPath(root) === join(root, '.mcp.json'))
     return projectServersPath(root);
-  const isMoved = folders.claude !== join(folders.home, '.claude');
-  return join(isMoved ? folders.claude : folders.home, '.claude.json');
+  const isMoved = claudeFolders(folders).own !== join(folders.home, '.claude');
+  return join(isMoved ? claudeFolders(folders).own : folders.home, '.claude.json');
 }
 
 /**

@@ -7,6 +7,7 @@ import { readText } from '../../base/files';
 import { LIMITS } from '../../base/limits';
 import { isInside } from '../../base/paths';
 import type { UserFolders } from '../../base/userFolders';
+import { claudeFolders } from './folders';
 
 // Claude Code tells no hook of an interrupt or a rewind, and names no fork's parent. Its transcript is the only
 // witness: JSON lines that each point to the one before. It is not documented, so what is unclear counts as absent.
@@ -48,7 +49,7 @@ export function recallFrom(
     return (
       quietly(() => [...liveLinesOf(join(dirname(transcript), parent + ENDING))].flatMap(contentsOf)) ?? []
     );
-  return isInside(folders.claude, transcript) ? [] : undefined;
+  return isInside(claudeFolders(folders).own, transcript) ? [] : undefined;
 }
 
 /**

@@ -21,6 +21,7 @@ import {
   projectSettingsPaths,
   readSettingsFiles,
 } from '../../library/hostRules/settingsFiles';
+import { claudeFolders } from './folders';
 
 const settingsSchema = z.object({
   enabledPlugins: enabledPluginsSchema,
@@ -46,8 +47,9 @@ type SettingsFile = z.infer<typeof settingsSchema> & { path: string };
 
 export const claudeRules: HostRules = {
   name: 'claude',
+  foldersOf: claudeFolders,
   projectFolders: foldersUnder('.claude'),
-  personalFolders: ({ claude }) => foldersUnder(claude),
+  personalFolders: (folders) => foldersUnder(claudeFolders(folders).own),
   readSettings(surroundings) {
     const files = readSettingsFiles(settingsPaths(surroundings), settingsSchema, surroundings.log);
     const amongSkills = pluginsAmongSkills(files, surroundings);
@@ -106,24 +108,24 @@ function foldersUnder(base: string): FoldersByKind {
 
 /** The one that wins first. A worktree has the local settings of its main checkout. */
 function settingsPaths({ roots, folders, log }: Surroundings): string[] {
-  const dropIns = log.consult(join(folders.claudeManaged, 'managed-settings.d'));
+  const dropIns = log.consult(join(claudeFolders(folders).managed, 'managed-settings.d'));
   return uniq([
     ...(quietly(() => readdirSync(dropIns)) ?? [])
       .filter((name) => /^[^.].*\.json$/.test(name))
       .sort()
       .reverse()
       .map((name) => join(dropIns, name)),
-    join(folders.claudeManaged, 'managed-settings.json'),
+    join(claudeFolders(folders).managed, 'managed-settings.json'),
     ...roots
       .flatMap((root) => mainCheckoutOf(root) ?? [])
       .map((main) => join(main, '.claude', 'settings.local.json')),
     ...projectSettingsPaths(roots, '.claude'),
-    join(folders.claude, 'settings.json'),
+    join(claudeFolders(folders).own, 'settings.json'),
   ]);
 }
 
 function managedAmong(files: readonly SettingsFile[], { folders }: Surroundings): SettingsFile[] {
-  return files.filter(({ path }) => isInside(folders.claudeManaged, path));
+  return files.filter(({ path }) => isInside(claudeFolders(folders).managed, path));
 }
 
 /** The administrator's file that allows `surface` to come from plugins and managed settings only, if one does. */
@@ -143,7 +145,7 @@ function lockOn(
 
 function pluginsOnly(files: readonly SettingsFile[], surroundings: Surroundings): Switch {
   const [skills, agents] = ['skills', 'agents'].map((surface) => lockOn(surface, files, surroundings));
-  const { claudeManaged } = surroundings.folders;
+  const claudeManaged = claudeFolders(surroundings.folders).managed;
   const managed = realPathOf(claudeManaged) ?? claudeManaged;
   return {
     effect: 'off',
@@ -156,7 +158,7 @@ function pluginsOnly(files: readonly SettingsFile[], surroundings: Surroundings)
 }
 
 function managedLocations({ folders, log }: Surroundings): Location[] {
-  const managed = foldersUnder(join(folders.claudeManaged, '.claude'));
+  const managed = foldersUnder(join(claudeFolders(folders).managed, '.claude'));
   return KINDS.flatMap((kind) =>
     managed[kind]
       .filter((path) => existsSync(log.consult(path)))
@@ -185,7 +187,7 @@ function nestedLocations({ roots, folders, log, caller }: Surroundings): Locatio
     scope: 'workspace',
     qualifier: {
       prefix: withForwardSlashes(relative(start, folder)),
-      contested: [...roots.map(skillsOf), join(folders.claude, 'skills')]
+      contested: [...roots.map(skillsOf), join(claudeFolders(folders).own, 'skills')]
         .flatMap(subfolders)
         .map((path) => basename(path)),
     },
@@ -270,7 +272,7 @@ function unopenedPaths({ roots, caller, log }: Surroundings): Switch {
 
 /** Old versions linger in the cache, so only the list of installs says which one counts. */
 function pluginsOf(files: readonly SettingsFile[], { roots, folders, log }: Surroundings): PluginInstall[] {
-  const store = folders.claudePlugins;
+  const store = claudeFolders(folders).plugins;
   const enabled = mergedTables(files.map(({ enabledPlugins }) => enabledPlugins));
   const installed = log.readHostFile(join(store, 'installed_plugins.json'), installsSchema)?.plugins ?? {};
   const marketplaces = log.readHostFile(join(store, 'known_marketplaces.json'), marketplacesSchema);
@@ -296,13 +298,13 @@ function pluginsAmongSkills(files: readonly SettingsFile[], surroundings: Surrou
   const { roots, folders, log } = surroundings;
   if (lockOn('skills', files, surroundings)) return [];
   const enabled = mergedTables(files.map(({ enabledPlugins }) => enabledPlugins));
-  return uniq([folders.claude, ...roots.map((root) => join(root, '.claude'))]).flatMap((base) =>
+  return uniq([claudeFolders(folders).own, ...roots.map((root) => join(root, '.claude'))]).flatMap((base) =>
     subfolders(join(base, 'skills'))
       .filter((root) => existsSync(join(root, '.claude-plugin')))
       .flatMap((root) => {
         const manifest = log.readHostFile(join(root, '.claude-plugin', 'plugin.json'), manifestSchema);
         const name = manifest?.name ?? basename(root);
-        const isInProject = base !== folders.claude;
+        const isInProject = base !== claudeFolders(folders).own;
         return manifest
           ? [{ root, name, enabled: enabled.get(`${name}@skills-dir`), isAmongSkills: true, isInProject }]
           : [];
@@ -331,7 +333,7 @@ function serverNamesOf({ roots, folders, log }: Surroundings): string[] {
       roots.map((root) => join(root, '.mcp.json')),
       log,
     ),
-    ...[folders.home, folders.claude].flatMap(
+    ...[folders.home, claudeFolders(folders).own].flatMap(
       (base) => log.readHostFile(join(base, '.claude.json'), schema) ?? [],
     ),
   ];

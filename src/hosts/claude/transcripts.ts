@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { SKILL_TOOL_NAMES } from '../../delivery/toolNames';
+import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
 import { fieldOf } from '../../delivery/hooks/events';
 import { typedIn } from '../../delivery/hooks/typedText';
 import { type Happening, isMachineMade, type TranscriptFormat } from '../../features/replay/format';
+import { claudeFolders } from './folders';
 
 const blockSchema = z
   .object({ type: z.string(), text: z.string(), name: z.string(), input: z.unknown() })
@@ -43,7 +44,7 @@ const markSchema = z
   .and(z.union([z.object({ sessionId: z.string() }), z.object({ leafUuid: z.string() })]));
 
 export const claudeTranscripts: TranscriptFormat = {
-  folders: ({ claude }) => [join(claude, 'projects')],
+  folders: (folders) => [join(claudeFolders(folders).own, 'projects')],
   owns: (line) => markSchema.safeParse(line).success || lineSchema.safeParse(line).success,
   telling: new RegExp(
     `"type": ?"user"(?!.{0,200}"tool_use_id")|"queued_command"|"name": ?"(?:Skill|[\\w-]*${SKILL_TOOL_NAMES.load})"`,

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { UserFolders } from '../../base/userFolders';
-import { SKILL_TOOL_NAMES } from '../../delivery/toolNames';
-import type { Adapter, Place } from '../adapter';
+import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
+import type { Adapter } from '../adapter';
+import type { Place } from '../../features/setup/host';
 import { type HookEvent, readFields } from '../../delivery/hooks/events';
 import { commandIn } from '../../delivery/hooks/promptText';
 import type { Settings } from '../../library/hostRules/setupRecord';
@@ -14,12 +15,20 @@ import {
   ROUTER_NAME,
   shHook,
 } from '../../features/setup/launch';
-import { PACKAGE_IDENTITY, packagedHook, packagedServer, SHARED_PLUGIN, teamHook } from '../../features/setup/portable';
+import {
+  PACKAGE_IDENTITY,
+  packagedHook,
+  packagedServer,
+  SHARED_PLUGIN,
+  teamHook,
+} from '../../features/setup/portable';
 import { codexTranscripts } from './transcripts';
 import { typedIn } from '../../delivery/hooks/typedText';
 import { promptAnswer, serverIn, toolRefusal } from '../../delivery/hooks/commonProtocol';
 import { inheritanceOf } from './recall';
 import { hooksInFile, movedHooksNote, untrustedHooksStep } from './trust';
+import { codexFolders } from './folders';
+import { codexRules } from './rules';
 
 /** The most that has been seen to reach the model whole, once the entry lifts Codex's own limit. */
 const ROOM = 40_000;
@@ -41,6 +50,7 @@ const pluginCallSchema = z.object({
 
 export const codex: Adapter = {
   name: 'codex',
+  rules: codexRules,
   title: 'Codex',
   clientName: /^codex/,
   projectOfCall: (meta) =>
@@ -160,7 +170,7 @@ function eventOf(fields: Record<string, unknown>, folders: UserFolders): HookEve
 }
 
 function folderOf({ root, folders }: Place): string {
-  return root === undefined ? folders.codex : join(root, '.codex');
+  return root === undefined ? codexFolders(folders).own : join(root, '.codex');
 }
 
 function hooksPath(place: Place): string {

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { quietly } from '../../base/errors';
 import { LIMITS } from '../../base/limits';
 import type { UserFolders } from '../../base/userFolders';
+import { codexFolders } from './folders';
 
 // No event says what a fork or a sub-agent has inherited. Its rollout does: that either repeats the parent's lines or
 // points to them. It is not documented, so what is unclear counts as absent.
@@ -45,8 +46,8 @@ function addedIn(lines: readonly string[], folders: UserFolders, ancestorsLeft: 
   return inherited && compaction < 0 ? [...addedIn(inherited, folders, ancestorsLeft - 1), ...own] : own;
 }
 
-function rolloutOf(thread: string, { codex }: UserFolders): string | undefined {
-  const folder = join(codex, 'sessions');
+function rolloutOf(thread: string, folders: UserFolders): string | undefined {
+  const folder = join(codexFolders(folders).own, 'sessions');
   const names = quietly(() => readdirSync(folder, { recursive: true, encoding: 'utf8' }));
   const name = names?.find((each) => each.endsWith(`${thread}.jsonl`));
   return name && join(folder, name);

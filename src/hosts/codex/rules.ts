@@ -14,6 +14,7 @@ import { flag } from '../../library/lenient';
 import type { ScanLog } from '../../library/scanLog';
 import type { Entry } from '../../library/types';
 import type { HostRules, Switch } from '../../library/hostRules/rules';
+import { codexFolders } from './folders';
 
 const skillRuleSchema = z.object({ path: z.string(), name: z.string(), enabled: z.boolean() }).partial();
 const configSchema = z.object({
@@ -33,23 +34,26 @@ type CodexConfig = z.infer<typeof configSchema>;
 
 export const codexRules: HostRules = {
   name: 'codex',
+  foldersOf: codexFolders,
   projectFolders: { skill: ['.agents/skills', '.codex/skills'], agent: ['.codex/agents'], command: [] },
-  personalFolders: ({ home, codex }) => ({
-    skill: [join(home, '.agents'), codex, ...(process.platform === 'win32' ? [] : ['/etc/codex'])].map(
-      (base) => join(base, 'skills'),
-    ),
-    agent: [join(codex, 'agents')],
-    command: [join(codex, 'prompts')],
+  personalFolders: (folders) => ({
+    skill: [
+      join(folders.home, '.agents'),
+      codexFolders(folders).own,
+      ...(process.platform === 'win32' ? [] : ['/etc/codex']),
+    ].map((base) => join(base, 'skills')),
+    agent: [join(codexFolders(folders).own, 'agents')],
+    command: [join(codexFolders(folders).own, 'prompts')],
   }),
   agentsAreToml: true,
   alsoFinds: { nestedSkills: true },
   readSettings({ roots, folders, caller, log }) {
     const projects = roots.map((root) => readConfig(join(root, '.codex'), log));
-    const personal = readConfig(folders.codex, log);
+    const personal = readConfig(codexFolders(folders).own, log);
     const hasBundled =
       [...projects, personal].find(({ skills }) => skills.bundled)?.skills.bundled?.enabled ?? true;
     const bundled: Location = {
-      path: join(folders.codex, 'skills', '.system'),
+      path: join(codexFolders(folders).own, 'skills', '.system'),
       kind: 'skill',
       scope: 'extension',
       owner: 'codex',
@@ -66,7 +70,7 @@ export const codexRules: HostRules = {
     };
   },
   hooksSwitchedOff({ roots, folders, log }) {
-    for (const folder of [...roots.map((root) => join(root, '.codex')), folders.codex]) {
+    for (const folder of [...roots.map((root) => join(root, '.codex')), codexFolders(folders).own]) {
       const { features } = readConfig(folder, log);
       const key = (['hooks', 'codex_hooks'] as const).find((name) => name in features);
       if (key)
@@ -86,7 +90,8 @@ function readConfig(folder: string, log: ScanLog): CodexConfig {
 }
 
 /** The last rule to name a skill wins. Codex passes over a rule that gives both a path and a name. */
-function disabledSkills({ skills }: CodexConfig, { codex, home }: UserFolders): Switch {
+function disabledSkills({ skills }: CodexConfig, folders: UserFolders): Switch {
+  const [codex, home] = [codexFolders(folders).own, folders.home];
   const rules = skills.config
     .filter(({ path, name }) => (path === undefined) !== (name === undefined))
     .map(({ path, name, enabled }) => ({
@@ -114,10 +119,12 @@ function forbidsAutomaticUse({ kind, path }: Entry, log: ScanLog): boolean {
 }
 
 /** Several versions may be cached. `local` counts if it is there, and otherwise the highest. */
-function pluginsOf({ plugins }: CodexConfig, { codex }: UserFolders, log: ScanLog): PluginInstall[] {
+function pluginsOf({ plugins }: CodexConfig, folders: UserFolders, log: ScanLog): PluginInstall[] {
   return Object.entries(plugins).flatMap(([id, { enabled }]) => {
     const [name = '', marketplace = ''] = id.split('@');
-    const versions = subfolders(log.consult(join(codex, 'plugins', 'cache', marketplace, name)));
+    const versions = subfolders(
+      log.consult(join(codexFolders(folders).own, 'plugins', 'cache', marketplace, name)),
+    );
     const root =
       versions.find((folder) => basename(folder) === 'local') ??
       versions.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).at(-1);

@@ -2,10 +2,11 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { isRecord } from '../../base/collections';
 import { readJson } from '../../library/documents';
-import { SKILL_TOOL_NAMES } from '../../delivery/toolNames';
+import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
 import { fieldOf } from '../../delivery/hooks/events';
 import { typedIn } from '../../delivery/hooks/typedText';
 import { type Happening, isMachineMade, type TranscriptFormat } from '../../features/replay/format';
+import { codexFolders } from './folders';
 
 const texts = z
   .array(z.object({ text: z.string().default('') }))
@@ -40,7 +41,8 @@ const LOAD_IN_CODE = new RegExp(
 );
 
 export const codexTranscripts: TranscriptFormat = {
-  folders: ({ codex }) => [join(codex, 'sessions'), join(codex, 'archived_sessions')],
+  folders: (folders) =>
+    ['sessions', 'archived_sessions'].map((name) => join(codexFolders(folders).own, name)),
   owns: (line) => lineSchema.safeParse(line).success,
   telling: /"(?:session_meta|compacted|user_message|UserMessage|function_call|custom_tool_call)"|"<skill>/,
   lineageIn(line) {

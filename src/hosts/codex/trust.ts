@@ -11,9 +11,11 @@ import { isSamePath } from '../../base/paths';
 import { clipped, listed, quoted } from '../../base/wording';
 import { readJson } from '../../library/documents';
 import { maskSecrets } from '../../language/secrets';
-import type { Adapter, Place } from '../adapter';
+import type { Adapter } from '../adapter';
+import type { Place } from '../../features/setup/host';
 import { hooksIn, type PlacedHook } from '../../features/setup/editing/hookEntries';
 import { hookCalledBy } from '../../features/setup/launch';
+import { codexFolders } from './folders';
 
 // Codex runs a hook only if the user's config holds a hash of it, under its file and its position there.
 
@@ -38,7 +40,9 @@ export function untrustedHooksStep(
   hookFiles: readonly string[],
 ): string | undefined {
   const config = quietly(() =>
-    trustSchema.parse(parseToml(readText(join(folders.codex, 'config.toml'), LIMITS.hostFileBytes))),
+    trustSchema.parse(
+      parseToml(readText(join(codexFolders(folders).own, 'config.toml'), LIMITS.hostFileBytes)),
+    ),
   );
   const states = Object.entries(config?.hooks.state ?? {});
   const isTrusted = (path: string, placed: PlacedHook): boolean => {

@@ -6,8 +6,9 @@ import { quietly } from '../../base/errors';
 import type { UserFolders } from '../../base/userFolders';
 import type { Entry } from '../../library/types';
 import { keyOf } from '../../language/toolNames';
-import { SKILL_TOOL_NAMES } from '../../delivery/toolNames';
-import type { Adapter, SettingsByPath, Place } from '../adapter';
+import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
+import type { Adapter } from '../adapter';
+import type { SettingsByPath, Place } from '../../features/setup/host';
 import { type Addition, fieldOf, type HookEvent, readFields } from '../../delivery/hooks/events';
 import { commandIn } from '../../delivery/hooks/promptText';
 import type { Settings } from '../../library/hostRules/setupRecord';
@@ -29,6 +30,8 @@ import {
   teamHookForPowerShell,
 } from '../../features/setup/portable';
 import { typedIn } from '../../delivery/hooks/typedText';
+import { copilotFolders } from './folders';
+import { copilotRules } from './rules';
 
 /** The most that has been seen to reach the model whole. */
 const ROOM = 40_000;
@@ -44,6 +47,7 @@ const promptSchema = z.object({
 
 export const copilot: Adapter = {
   name: 'copilot',
+  rules: copilotRules,
   title: 'Copilot',
   clientName: /copilot/i,
   mostListingTokens: 4_500,
@@ -90,7 +94,7 @@ export const copilot: Adapter = {
     );
     const path =
       root === undefined
-        ? join(folders.copilot, 'settings.json')
+        ? join(copilotFolders(folders).own, 'settings.json')
         : join(root, '.github', 'copilot', 'settings.local.json');
     return { path, settings: { disabledSkills } };
   },
@@ -98,6 +102,7 @@ export const copilot: Adapter = {
     root === undefined
       ? 'That leaves a workspace’s own skills listed. For those, run this there without --user.'
       : 'copilot -p does not read this setting from a workspace, and keeps its listing.',
+  sharedFolders: (folders) => [editorPlugin(folders), ...copilotFolders(folders).editors],
   editorPlugin,
   worktreeLacks: 'the hooks and the router’s tools',
 };
@@ -156,7 +161,11 @@ function serverOf(tool: string, configured: readonly string[]): string | undefin
 }
 
 function hooksPath({ root, folders }: Place): string {
-  return join(root === undefined ? folders.copilot : join(root, '.github'), 'hooks', `${ROUTER_NAME}.json`);
+  return join(
+    root === undefined ? copilotFolders(folders).own : join(root, '.github'),
+    'hooks',
+    `${ROUTER_NAME}.json`,
+  );
 }
 
 /** VS Code documents the prompt hook for plugins only, and takes no local plugin for one workspace alone. */
@@ -167,14 +176,14 @@ function editorPlugin({ home }: UserFolders): string {
 function routingSettings(place: Place): SettingsByPath {
   const { root, folders } = place;
   const plugin = editorPlugin(folders);
-  const registrations = folders.editors
-    .filter(existsSync)
+  const registrations = copilotFolders(folders)
+    .editors.filter(existsSync)
     .map(
       (editor) => [join(editor, 'settings.json'), { 'chat.pluginLocations': { [plugin]: true } }] as const,
     );
   return {
     [hooksPath(place)]: hookSettings(hookEntry('copilot', folders)),
-    [root === undefined ? join(folders.copilot, 'mcp-config.json') : projectServersPath(root)]:
+    [root === undefined ? join(copilotFolders(folders).own, 'mcp-config.json') : projectServersPath(root)]:
       serverSettings(folders),
     [join(plugin, '.claude-plugin', 'plugin.json')]: {
       name: ROUTER_NAME,

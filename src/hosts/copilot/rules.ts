@@ -15,6 +15,8 @@ import {
   projectSettingsPaths,
   readSettingsFiles,
 } from '../../library/hostRules/settingsFiles';
+import { claudeFolders } from '../claude/folders';
+import { copilotFolders } from './folders';
 
 const settingsSchema = z.object({
   enabledPlugins: enabledPluginsSchema,
@@ -36,19 +38,22 @@ type SettingsFile = z.infer<typeof settingsSchema> & { path: string };
 /** Copilot's command line, and VS Code's chat, which runs on it. */
 export const copilotRules: HostRules = {
   name: 'copilot',
+  foldersOf: copilotFolders,
   projectFolders: {
     skill: ['.github/skills', '.agents/skills', '.claude/skills'],
     agent: ['.github/agents', '.claude/agents'],
     command: ['.github/prompts', '.claude/commands'],
   },
-  personalFolders: ({ home, copilot, claude }) => ({
-    skill: [copilot, join(home, '.agents'), claude].map((base) => join(base, 'skills')),
-    agent: [copilot, claude].map((base) => join(base, 'agents')),
+  personalFolders: (folders) => ({
+    skill: [copilotFolders(folders).own, join(folders.home, '.agents'), claudeFolders(folders).own].map(
+      (base) => join(base, 'skills'),
+    ),
+    agent: [copilotFolders(folders).own, claudeFolders(folders).own].map((base) => join(base, 'agents')),
     command: [],
   }),
   readSettings(surroundings) {
     const { roots, folders, log } = surroundings;
-    const personalPath = join(folders.copilot, 'settings.json');
+    const personalPath = join(copilotFolders(folders).own, 'settings.json');
     const files = settingsFilesOf(surroundings);
     // A repository's settings must not bring in the skills of another project.
     const added = files.find(({ path }) => path === personalPath)?.skillDirectories ?? [];
@@ -56,13 +61,16 @@ export const copilotRules: HostRules = {
       ['.vscode/mcp.json', '.mcp.json', '.github/mcp.json'].map((name) => join(root, name)),
     );
     return {
-      locations: [...added, ...folders.copilotSkills].map((typed): Location => ({
+      locations: [...added, ...copilotFolders(folders).skills].map((typed): Location => ({
         path: resolveTyped(typed, roots[0] ?? folders.home, folders.home),
         kind: 'skill',
         scope: 'personal',
       })),
       plugins: [...pluginsOf(files, surroundings), ...editorPluginsOf(surroundings)],
-      serverNames: serverNamesInFiles([...serverFiles, join(folders.copilot, 'mcp-config.json')], log),
+      serverNames: serverNamesInFiles(
+        [...serverFiles, join(copilotFolders(folders).own, 'mcp-config.json')],
+        log,
+      ),
       switches: [disabledSkills(files, surroundings)],
     };
   },
@@ -75,7 +83,10 @@ export const copilotRules: HostRules = {
 };
 
 function settingsFilesOf({ roots, folders, log }: Surroundings): SettingsFile[] {
-  const paths = [...projectSettingsPaths(roots, '.github/copilot'), join(folders.copilot, 'settings.json')];
+  const paths = [
+    ...projectSettingsPaths(roots, '.github/copilot'),
+    join(copilotFolders(folders).own, 'settings.json'),
+  ];
   return readSettingsFiles(paths, settingsSchema, log);
 }
 
@@ -99,8 +110,11 @@ function disabledSkills(files: readonly SettingsFile[], surroundings: Surroundin
 
 function pluginsOf(files: readonly SettingsFile[], { folders, log }: Surroundings): PluginInstall[] {
   const enabled = mergedTables(files.map(({ enabledPlugins }) => enabledPlugins));
-  const records = log.readHostFile(join(folders.copilot, 'config.json'), installsSchema)?.installedPlugins;
-  return subfolders(log.consult(join(folders.copilot, 'installed-plugins'))).flatMap((market) =>
+  const records = log.readHostFile(
+    join(copilotFolders(folders).own, 'config.json'),
+    installsSchema,
+  )?.installedPlugins;
+  return subfolders(log.consult(join(copilotFolders(folders).own, 'installed-plugins'))).flatMap((market) =>
     subfolders(log.consult(market)).map((root) => {
       const record = records?.find(
         ({ cache_path }) => cache_path && realPathOf(cache_path) === realPathOf(root),

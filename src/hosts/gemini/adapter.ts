@@ -1,16 +1,30 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { UserFolders } from '../../base/userFolders';
-import { SKILL_TOOL_NAMES } from '../../delivery/toolNames';
-import type { Adapter, Place } from '../adapter';
+import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
+import type { Adapter } from '../adapter';
+import type { Place } from '../../features/setup/host';
 import { fieldOf, type HookEvent, readFields } from '../../delivery/hooks/events';
 import { commandIn } from '../../delivery/hooks/promptText';
 import type { Settings } from '../../library/hostRules/setupRecord';
-import { HOOK_TIMEOUT_SECONDS, launchOf, powerShellHook, ROUTER_NAME, shHook } from '../../features/setup/launch';
-import { PACKAGE_IDENTITY, packagedHook, packagedServer, teamHookForEitherShell } from '../../features/setup/portable';
+import {
+  HOOK_TIMEOUT_SECONDS,
+  launchOf,
+  powerShellHook,
+  ROUTER_NAME,
+  shHook,
+} from '../../features/setup/launch';
+import {
+  PACKAGE_IDENTITY,
+  packagedHook,
+  packagedServer,
+  teamHookForEitherShell,
+} from '../../features/setup/portable';
 import { typedIn } from '../../delivery/hooks/typedText';
 import { promptAnswer } from '../../delivery/hooks/commonProtocol';
 import { readyForEscaping, recallFrom } from './recall';
+import { geminiFolders } from './folders';
+import { geminiRules } from './rules';
 
 /** It has no limit of its own. This is the other hosts'. */
 const ROOM = 40_000;
@@ -33,6 +47,7 @@ const toolSchema = z.object({
 
 export const gemini: Adapter = {
   name: 'gemini',
+  rules: geminiRules,
   title: 'Gemini CLI',
   clientName: /^gemini-cli/,
   readsOnlyWorkspace: true,
@@ -115,7 +130,7 @@ function eventOf(fields: Record<string, unknown>): HookEvent | undefined {
 }
 
 function hooksPath({ root, folders }: Place): string {
-  return join(root === undefined ? folders.gemini : join(root, '.gemini'), 'settings.json');
+  return join(root === undefined ? geminiFolders(folders).own : join(root, '.gemini'), 'settings.json');
 }
 
 function commandFor(folders: UserFolders): string {

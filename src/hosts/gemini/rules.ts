@@ -7,6 +7,7 @@ import { type PluginInstall, subfolders } from '../../library/discovery/plugins'
 import { flag, texts } from '../../library/lenient';
 import type { HostRules, Surroundings, Switch } from '../../library/hostRules/rules';
 import { insertedBySetup, readSettingsFiles } from '../../library/hostRules/settingsFiles';
+import { geminiFolders } from './folders';
 
 const settingsSchema = z.object({
   skills: z.object({ enabled: flag, disabled: texts }).partial().default({}),
@@ -22,10 +23,11 @@ type SettingsFile = z.infer<typeof settingsSchema> & { path: string };
 
 export const geminiRules: HostRules = {
   name: 'gemini',
+  foldersOf: geminiFolders,
   projectFolders: { skill: ['.agents/skills', '.gemini/skills'], agent: ['.gemini/agents'], command: [] },
-  personalFolders: ({ home, gemini }) => ({
-    skill: [join(home, '.agents', 'skills'), join(gemini, 'skills')],
-    agent: [join(gemini, 'agents')],
+  personalFolders: (folders) => ({
+    skill: [join(folders.home, '.agents', 'skills'), join(geminiFolders(folders).own, 'skills')],
+    agent: [join(geminiFolders(folders).own, 'agents')],
     command: [],
   }),
   readSettings(surroundings) {
@@ -50,10 +52,10 @@ export const geminiRules: HostRules = {
 };
 
 function settingsFilesOf({ roots, folders, log }: Surroundings): SettingsFile[] {
-  const paths = [...roots.map((root) => join(root, '.gemini')), folders.gemini].map((folder) =>
+  const paths = [...roots.map((root) => join(root, '.gemini')), geminiFolders(folders).own].map((folder) =>
     join(folder, 'settings.json'),
   );
-  return readSettingsFiles([folders.geminiManaged, ...paths], settingsSchema, log);
+  return readSettingsFiles([geminiFolders(folders).managed, ...paths], settingsSchema, log);
 }
 
 function disabledSkills(files: readonly SettingsFile[]): Switch {
@@ -86,7 +88,7 @@ function allSkills(files: readonly SettingsFile[], surroundings: Surroundings): 
 }
 
 function extensionsOf({ roots: [root], folders, log }: Surroundings): PluginInstall[] {
-  const store = log.consult(join(folders.gemini, 'extensions'));
+  const store = log.consult(join(geminiFolders(folders).own, 'extensions'));
   if (!existsSync(store)) return [];
   const enablement = log.readHostFile(join(store, 'extension-enablement.json'), enablementSchema) ?? {};
   // A rule is a folder, with `!` before it to disable and `*` after it to take in what lies below. The last one wins.

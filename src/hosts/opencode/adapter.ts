@@ -1,13 +1,16 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { serverOf } from '../../language/toolNames';
-import type { Adapter, Place } from '../adapter';
+import type { Adapter } from '../adapter';
+import type { Place } from '../../features/setup/host';
 import { fieldOf, type HookEvent, readFields } from '../../delivery/hooks/events';
 import { commandIn } from '../../delivery/hooks/promptText';
 import { launchOf, ROUTER_NAME } from '../../features/setup/launch';
 import { PACKAGE_IDENTITY, PACKAGED_CLI } from '../../features/setup/portable';
 import { typedIn } from '../../delivery/hooks/typedText';
 import { LISTING_PLUGIN, pluginSource } from './plugin';
+import { opencodeFolders } from './folders';
+import { opencodeRules } from './rules';
 
 /** It has no limit of its own. This is the other hosts'. */
 const ROOM = 40_000;
@@ -27,6 +30,7 @@ const toolSchema = z.object({ tool: z.string(), call: z.string().optional() });
 /** OpenCode has plugins in place of hooks. The router's own sends these events. */
 export const opencode: Adapter = {
   name: 'opencode',
+  rules: opencodeRules,
   title: 'OpenCode',
   clientName: /^opencode$/,
   eventOf,
@@ -115,5 +119,9 @@ function hooksPath(place: Place): string {
 }
 
 function pluginPath({ root, folders }: Place, name: string): string {
-  return join(root === undefined ? folders.opencode : join(root, '.opencode'), 'plugins', `${name}.js`);
+  return join(
+    root === undefined ? opencodeFolders(folders).own : join(root, '.opencode'),
+    'plugins',
+    `${name}.js`,
+  );
 }

@@ -1,4 +1,4 @@
-import { SKILL_TOOL_NAMES } from '../../delivery/toolNames';
+import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
 import { HOOK_TIMEOUT_SECONDS, ROUTER_NAME } from '../../features/setup/launch';
 
 // These modules run inside OpenCode, and may be committed or outlive an update. So they import nothing of the

@@ -13,6 +13,7 @@ import type { ScanLog } from '../../library/scanLog';
 import type { EntryKind } from '../../library/types';
 import type { FoldersByKind, HostRules, Surroundings, Switch } from '../../library/hostRules/rules';
 import { readSettingsFiles } from '../../library/hostRules/settingsFiles';
+import { opencodeFolders } from './folders';
 
 /** One action, or a table of them by pattern. */
 const byPattern = <T>(value: z.ZodType<T>): z.ZodType<Record<string, T>> =>
@@ -43,28 +44,29 @@ const TOOLS: Record<EntryKind, string> = { skill: 'skill', command: 'skill', age
 
 export const opencodeRules: HostRules = {
   name: 'opencode',
+  foldersOf: opencodeFolders,
   projectFolders: foldersOf(['.opencode'], ['.claude', '.agents']),
-  personalFolders: ({ home, opencode, opencodeExtra }) =>
+  personalFolders: (folders) =>
     foldersOf(
-      [...opencodeExtra, opencode, join(home, '.opencode')],
-      [join(home, '.claude'), join(home, '.agents')],
+      [...opencodeFolders(folders).extra, opencodeFolders(folders).own, join(folders.home, '.opencode')],
+      [join(folders.home, '.claude'), join(folders.home, '.agents')],
     ),
   alsoFinds: { nestedSkills: true, flatSkills: true },
   readSettings(surroundings) {
     const { roots, folders, caller, log } = surroundings;
     const bases = [
-      ...folders.opencodeExtra,
+      ...opencodeFolders(folders).extra,
       ...roots.flatMap((root) => [join(root, '.opencode'), root]),
-      folders.opencode,
+      opencodeFolders(folders).own,
     ];
     const paths = bases.flatMap((folder) =>
       ['opencode.jsonc', 'opencode.json'].map((name) => join(folder, name)),
     );
     // The file that its environment names ranks just above the user's own, and a config that it spells out above all.
-    const { path: named, text } = folders.opencodeConfig;
+    const { path: named, text } = opencodeFolders(folders).config;
     const spelled = configSchema.safeParse(readJson(text || '{}').value).data;
     const files = [
-      ...(spelled ? [{ ...spelled, path: join(folders.opencode, 'opencode.json') }] : []),
+      ...(spelled ? [{ ...spelled, path: join(opencodeFolders(folders).own, 'opencode.json') }] : []),
       ...readSettingsFiles(named ? paths.toSpliced(-2, 0, named) : paths, configSchema, log),
     ];
     const { agent } = caller ?? {};
@@ -100,7 +102,7 @@ function addedFolders(
   { path: configPath, skills }: ConfigFile,
   { roots, folders }: Surroundings,
 ): Location[] {
-  const isPersonal = [folders.opencode, ...folders.opencodeExtra].some((folder) =>
+  const isPersonal = [opencodeFolders(folders).own, ...opencodeFolders(folders).extra].some((folder) =>
     isInside(folder, configPath),
   );
   return (skills?.paths ?? [])
@@ -119,7 +121,7 @@ function agentFiles(agent: string, bases: readonly string[], log: ScanLog): Perm
 /** Its environment can keep it out of the folders that it shares with other hosts. */
 function ignoredFolders({ folders }: Surroundings): Switch {
   const isIgnored = (path: string): boolean =>
-    folders.opencodeIgnores.some((name) => path.includes(`${sep}${name}${sep}skills${sep}`));
+    opencodeFolders(folders).ignores.some((name) => path.includes(`${sep}${name}${sep}skills${sep}`));
   return {
     effect: 'off',
     reach: 'host',

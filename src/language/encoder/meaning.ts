@@ -3,6 +3,7 @@ import { getOrCreate } from '../../base/collections';
 import { MODEL, modelStamp } from './model';
 import { type EmbedderFolders, EmbedderThread } from './thread';
 import { VectorCache } from './vectorCache';
+import { endsBy, type OnProgress, type Progress } from '../../base/deadline';
 
 /** Each document is its passages. Keep a list's identity for as long as it is unchanged. */
 type DocumentList = readonly (readonly string[])[];
@@ -10,11 +11,13 @@ export type Documents = Record<'entries' | 'tools', DocumentList>;
 
 export interface MeaningOptions extends EmbedderFolders {
   cacheFolder: string;
-  /** What to do about missing vectors: wait for them, work them out for a later request, or do without. */
-  patience: 'wait' | 'background' | 'cached-only';
-  /** In passages. */
-  onProgress?: (done: number, total: number) => void;
 }
+
+/**
+ * What to do about missing vectors: do without them; wait, and be told of the progress; or work them out in the
+ * background, and wait until a time on the clock if they are few.
+ */
+export type Patience = 'cached-only' | OnProgress | number;
 
 export interface Comparison {
   state: 'used' | 'not-installed' | 'warming-up' | 'failed';
@@ -24,10 +27,7 @@ export interface Comparison {
 }
 
 /** In passages. */
-interface Progress {
-  done: number;
-  total: number;
-}
+type WatchedProgress = Progress & { listeners: OnProgress[] };
 
 /** One installation of the model. A reinstall starts a new one, and so ends a failure. */
 interface Run {
@@ -39,29 +39,34 @@ interface Run {
 
 /** Passages between saves, so that an interrupted first run is not lost. */
 const SAVE_EVERY = 200;
+/** As many as take about a second. */
+const FEW_PASSAGES = 40;
 
 /** Compares requests with documents by meaning. No method throws: without it, routing goes on by words. */
 export class Meaning {
   private readonly cache: VectorCache;
   private readonly vectors = new WeakMap<DocumentList, Float32Array[][]>();
   private run?: Run;
-  private readonly builds = new Map<DocumentList, { progress: Progress; ended: Promise<void> }>();
+  private readonly builds = new Map<DocumentList, { progress: WatchedProgress; ended: Promise<void> }>();
   private isClosed = false;
 
   constructor(private readonly options: MeaningOptions) {
     this.cache = new VectorCache(options.cacheFolder);
   }
 
-  async compare(request: string, documents: Documents): Promise<Comparison> {
-    const { patience } = this.options;
+  async compare(request: string, documents: Documents, patience: Patience = () => {}): Promise<Comparison> {
     const run = this.currentRun();
     if (!run) return { state: 'not-installed' };
     const isReady = (): boolean => this.vectors.has(documents.entries) && this.vectors.has(documents.tools);
     if (patience === 'cached-only') this.findMissing([documents.entries, documents.tools]);
-    else if (patience === 'wait') await this.prepare(documents);
-    else void this.prepare(documents);
+    else if (!isReady() || !run.isWarm) {
+      const preparing = this.prepare(documents, typeof patience === 'function' ? patience : undefined);
+      const { done = 0, total = 0 } = this.progressOn(documents) ?? {};
+      if (typeof patience === 'function') await preparing;
+      else if (total - done <= FEW_PASSAGES) await endsBy(patience, preparing);
+    }
     if (run.hasFailed) return { state: 'failed' };
-    if (!isReady() || (patience === 'background' && !run.isWarm)) return { state: 'warming-up' };
+    if (!isReady() || (patience !== 'cached-only' && !run.isWarm)) return { state: 'warming-up' };
     try {
       const vector = await this.embed(run, request, MODEL.requestTokens);
       const nearness = (list: DocumentList): Float32Array =>
@@ -78,9 +83,9 @@ export class Meaning {
   }
 
   /** Loads the model and works out the vectors that are missing. Lists take turns, so a long one holds up no other. */
-  async prepare({ entries, tools }: Documents): Promise<void> {
+  async prepare({ entries, tools }: Documents, onProgress?: OnProgress): Promise<void> {
     const run = this.currentRun();
-    if (!run || run.hasFailed || this.options.patience === 'cached-only') return;
+    if (!run || run.hasFailed) return;
     const building = [entries, tools].map((list) => {
       if (
         run.isWarm &&
@@ -88,10 +93,11 @@ export class Meaning {
       )
         return undefined;
       return getOrCreate(this.builds, list, () => {
-        const progress = { done: 0, total: 0 };
+        const progress = { done: 0, total: 0, listeners: [] };
         return { progress, ended: this.build(run, list, progress).finally(() => this.builds.delete(list)) };
       });
     });
+    if (onProgress) for (const build of building) build?.progress.listeners.push(onProgress);
     await Promise.all(building.flatMap((build) => build?.ended ?? []));
   }
 
@@ -109,7 +115,7 @@ export class Meaning {
     await Promise.all([...this.builds.values()].map(({ ended }) => ended));
   }
 
-  private async build(run: Run, list: DocumentList, progress: Progress): Promise<void> {
+  private async build(run: Run, list: DocumentList, progress: WatchedProgress): Promise<void> {
     let unsaved = 0;
     try {
       const missing = this.findMissing([list]);
@@ -122,7 +128,7 @@ export class Meaning {
           if (++unsaved % SAVE_EVERY === 0) this.cache.save();
         }
         progress.done++;
-        this.options.onProgress?.(progress.done, progress.total);
+        for (const listener of progress.listeners) listener(progress.done, progress.total);
       }
       this.findMissing([list]);
     } catch {

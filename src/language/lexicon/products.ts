@@ -12,7 +12,7 @@ const CAMEL_CASE = /\b[A-Z][a-z]+[A-Z][a-z]+\b/g;
 const REFRAIN = { mentions: 8, charactersApart: 500 };
 
 /** The stems of a name that no general skill would use. */
-export function marksOf(name: string, isPlain: IsPlain): string[] {
+export function productNameStemsOf(name: string, isPlain: IsPlain): string[] {
   return uniq(
     wordsOf(name)
       .filter((word) => isUnusual(word, isPlain) && technologiesIn(phraseOf(word.text)).length === 0)
@@ -29,12 +29,12 @@ export function properNounsIn(text: string, isPlain: IsPlain): Word[] {
 
 /** The products that an entry is bound to: a proper noun that it is named after, or that its body keeps repeating. */
 export function productsOf(
-  marks: readonly string[],
+  productNameStems: readonly string[],
   nouns: readonly Word[],
   body: string,
   isPlain: IsPlain,
 ): string[] {
-  const named = marks.filter((mark) => nouns.some(({ stem }) => stem === mark));
+  const named = productNameStems.filter((own) => nouns.some(({ stem }) => stem === own));
   if (named.length > 0) return named;
   const lowerCase = body.toLowerCase();
   const coined = [...groupBy(body.match(CAMEL_CASE) ?? [], String)].filter(([, uses]) => uses.length > 2);

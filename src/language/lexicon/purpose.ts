@@ -1,46 +1,41 @@
 import { once, uniq } from 'es-toolkit';
-import * as z from 'zod';
 import { sentencesOf } from '../sentences';
 import { phraseOf, wordsOf } from '../words';
-import { ACTIVITIES, type Activities, FORMLESS } from './activities';
+import { type Activities, type Activity, FORMLESS } from './activities';
 import { toActivities } from './activityReader';
 import { Classifier, type Cues, cuesOf, fragmentsIn, pairsIn, softmax, tokensOf } from './classifier';
 import fitted from './fitted/entries.json';
-import { INTENTS } from './intents';
-import { type IsPlain, marksOf, productsOf, properNounsIn } from './products';
+import type { Intent } from './intents';
+import { type IsPlain, productNameStemsOf, productsOf, properNounsIn } from './products';
 import { technologiesIn, withoutFalseNames } from './technologies';
 import { type Topic, TOPIC_NAMES, topicHitsIn, TOPICS } from './topics';
 
 /** An entry serves any project, those with one technology, or one product or corner. */
 export const SCOPES = ['general', 'stack', 'narrow'] as const;
 
-const chances = <Key extends string>(
-  keys: readonly [Key, ...Key[]],
-): z.ZodType<Partial<Record<Key, number>>> => z.partialRecord(z.enum(keys), z.number());
-
 /** What an entry is for, as its name and description tell. */
-export const purposeSchema = z.object({
-  capability: z.string(),
-  inferredIntents: z.array(z.enum(INTENTS)),
-  purpose: z.object({
-    activities: chances(ACTIVITIES),
-    /** The strongest first. */
-    topics: chances(TOPIC_NAMES),
-    /** The chances of the first two scopes. */
-    general: z.number(),
-    stack: z.number(),
-    /** Those that it is named for, or else those that its description lists. */
-    technologies: z.array(z.string()),
-    /** Whether it is for work in all of those at once, as `react-native-expert` is, or in any one. */
-    needsAll: z.boolean(),
-    /** For a narrow entry, the stems that name its corner or product. */
-    marks: z.array(z.string()),
-    /** Whether that is one vendor's product. */
-    isBranded: z.boolean(),
-  }),
-});
+export interface Purpose {
+  activities: Partial<Record<Activity, number>>;
+  /** The strongest first. */
+  topics: Partial<Record<Topic, number>>;
+  /** The chances of the first two scopes. */
+  general: number;
+  stack: number;
+  /** Those that it is named for, or else those that its description lists. */
+  technologies: string[];
+  /** Whether it is for work in all of those at once, as `react-native-expert` is, or in any one. */
+  needsAll: boolean;
+  /** For a narrow entry, the stems that name its corner or product. */
+  productNameStems: string[];
+  /** Whether that is one vendor's product. */
+  isBranded: boolean;
+}
 
-export type Purpose = z.infer<typeof purposeSchema>['purpose'];
+export interface PurposeFacts {
+  capability: string;
+  inferredIntents: Intent[];
+  purpose: Purpose;
+}
 
 /** What one mention of a topic is worth, as a word and as a hint. */
 const MENTIONS = { name: [0.9, 0.6], opening: [0.5, 0.2], rest: [0.2, 0.05] } as const;
@@ -55,7 +50,7 @@ const classifiers = once(() => ({
 }));
 const plainStems = once(() => new Set(fitted.plainStems.split(' ')));
 
-export function purposeOf(name: string, description: string, body: string): z.infer<typeof purposeSchema> {
+export function purposeOf(name: string, description: string, body: string): PurposeFacts {
   const isPlain = (stem: string): boolean => plainStems().has(stem);
   const cues = entryCues(name, description, isPlain);
   const activities = toActivities(softmax(classifiers().activities.logitsOf(cues)));
@@ -75,34 +70,41 @@ function scopeOf(
   [general = 0, stack = 0, narrow = 0]: readonly number[],
   isPlain: IsPlain,
 ): Omit<Purpose, 'activities' | 'topics'> {
-  const [marks, nouns] = [marksOf(name, isPlain), properNounsIn(description, isPlain)];
+  const [productNameStems, nouns] = [productNameStemsOf(name, isPlain), properNounsIn(description, isPlain)];
   const named = technologiesIn(phraseOf(name));
-  const products = productsOf(marks, nouns, named.length > 0 ? '' : body, isPlain);
+  const products = productsOf(productNameStems, nouns, named.length > 0 ? '' : body, isPlain);
   const technologies = named.length > 0 ? named : technologiesIn(products);
   if (technologies.length > 0) {
-    const own = narrow > general + stack ? marks : [];
+    const own = narrow > general + stack ? productNameStems : [];
     return {
       general: 0,
       stack: rounded(own.length > 0 ? general + stack : 1),
       technologies,
       needsAll: true,
-      marks: own,
+      productNameStems: own,
       isBranded: own.length > 0,
     };
   }
   if (products.length > 0)
-    return { general: 0, stack: 0, technologies, needsAll: true, marks: products, isBranded: true };
+    return {
+      general: 0,
+      stack: 0,
+      technologies,
+      needsAll: true,
+      productNameStems: products,
+      isBranded: true,
+    };
   const [opening = ''] = sentencesOf(description);
   const namesProduct =
-    properNounsIn(opening, isPlain).length > 0 || phraseOf(opening).includes(marks[0] ?? '');
+    properNounsIn(opening, isPlain).length > 0 || phraseOf(opening).includes(productNameStems[0] ?? '');
   if (
-    marks[0] === wordsOf(name)[0]?.stem &&
-    marks.length > 0 &&
+    productNameStems[0] === wordsOf(name)[0]?.stem &&
+    productNameStems.length > 0 &&
     namesProduct &&
     general < SURELY_GENERAL &&
     stack < 0.5
   )
-    return { general: 0, stack: 0, technologies, needsAll: true, marks, isBranded: true };
+    return { general: 0, stack: 0, technologies, needsAll: true, productNameStems, isBranded: true };
   const isNarrow = narrow > general + stack;
   const described = stack > general ? technologiesIn(phraseOf(withoutFalseNames(description))) : [];
   return {
@@ -110,18 +112,18 @@ function scopeOf(
     stack: rounded(described.length > 0 ? stack : 0),
     technologies: described,
     needsAll: false,
-    marks: isNarrow ? marks : [],
-    isBranded: isNarrow && marks.length > 0 && nouns.length > 0,
+    productNameStems: isNarrow ? productNameStems : [],
+    isBranded: isNarrow && productNameStems.length > 0 && nouns.length > 0,
   };
 }
 
 export function entryCues(name: string, description: string, isPlain: IsPlain): Cues {
-  const marks = marksOf(name, isPlain);
+  const productNameStems = productNameStemsOf(name, isPlain);
   const [title, tokens] = [tokensOf(name), tokensOf(description)];
   const count = (items: readonly unknown[]): number => Math.min(3, items.length);
   const shape = [
-    `marks ${count(marks)}`,
-    `opens with a mark ${marks.includes(wordsOf(name)[0]?.stem ?? '')}`,
+    `marks ${count(productNameStems)}`,
+    `opens with a mark ${productNameStems.includes(wordsOf(name)[0]?.stem ?? '')}`,
     `technologies in the name ${count(technologiesIn(phraseOf(name)))}`,
     `technologies ${count(technologiesIn(phraseOf(withoutFalseNames(sentencesOf(description)[0] ?? ''))))}`,
     `proper nouns ${count(properNounsIn(description, isPlain))}`,

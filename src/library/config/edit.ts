@@ -116,8 +116,8 @@ function prune(document: Document, keys: readonly unknown[]): void {
 function holdsComment(document: Document, keys: readonly unknown[]): boolean {
   const without = document.clone();
   without.deleteIn(keys);
-  const marksIn = (each: Document): number => each.toString().split('#').length;
-  return marksIn(without) < marksIn(document);
+  const productNameStemsIn = (each: Document): number => each.toString().split('#').length;
+  return productNameStemsIn(without) < productNameStemsIn(document);
 }
 
 function ruleKeys(document: Document, skill: string, create: boolean): unknown[] {

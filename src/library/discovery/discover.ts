@@ -12,9 +12,8 @@ import type { ConfigLayer } from '../config/layers';
 import type { KeyPath } from '../documents';
 import type { Caller, HostRules } from '../hostRules/rules';
 import { type HostSwitch, personalLocations, projectLocations, surveyHosts } from '../hostRules/survey';
-import { HOST_RULES } from '../../hosts/rules';
 import type { ScanLog } from '../scanLog';
-import type { EntryKind, McpServer, Origin } from '../types';
+import type { EntryKind, McpServer, EntrySource } from '../types';
 import { commandNames } from './commandNames';
 import type { Location } from './locations';
 import { serverNamesInFiles } from './mcpServers';
@@ -28,7 +27,7 @@ export interface EditorSources {
   mcpFiles: string[];
 }
 
-export interface EntryFile extends FoundFile, Origin {
+export interface EntryFile extends FoundFile, EntrySource {
   kind: EntryKind;
   /** The name that the config gives a skill, or that a command has from its file. */
   name?: string;
@@ -57,10 +56,10 @@ export function discover(
   roots: readonly string[],
   folders: UserFolders,
   layers: readonly ConfigLayer[],
-  { editor, caller }: { editor: EditorSources; caller?: Caller },
+  { editor, caller, hostRules }: { editor: EditorSources; caller?: Caller; hostRules: readonly HostRules[] },
   log: ScanLog,
 ): Discovery {
-  const survey = surveyHosts(roots, folders, caller, editor.plugins, log);
+  const survey = surveyHosts({ roots, folders, caller, log }, hostRules, editor.plugins);
   const plugins = difference(survey.plugins, survey.plugins.filter(isExcludedBy(layers)));
 
   const projects = roots.filter((root) => root !== folders.home);
@@ -70,13 +69,13 @@ export function discover(
   const isPermitted = workspaceRule(projects, [...survey.disabledPluginRoots, ...excludedRoots]);
   const named = namedByConfig(layers, projects, folders.home, isPermitted, log);
   const usual = [
-    ...projects.flatMap(projectLocations),
-    ...personalLocations(folders),
+    ...projects.flatMap((root) => projectLocations(root, hostRules)),
+    ...personalLocations(folders, hostRules),
     ...survey.locations,
     ...plugins.flatMap((plugin) => plugin.locations),
     ...editor.locations,
   ];
-  const callerRules = HOST_RULES.find(({ name }) => name === caller?.host);
+  const callerRules = hostRules.find(({ name }) => name === caller?.host);
   const locations = inOrderOfPrecedence([...named.folders, ...usual], callerRules);
   const walked = locations.flatMap((location) => {
     const { kind, scope, owner, pluginRoot } = location;

@@ -1,7 +1,7 @@
-import type { EntryKind, Origin } from '../types';
+import type { EntryKind, EntrySource } from '../types';
 
 /** A folder of entries of one kind, or a single entry's file. */
-export interface Location extends Origin {
+export interface Location extends EntrySource {
   path: string;
   kind: EntryKind;
   /** The hosts that read it. */

@@ -1,10 +1,8 @@
 import { uniqBy } from 'es-toolkit';
 import { distance } from 'fastest-levenshtein';
-import { LIMITS } from '../../base/limits';
-import { figure, oneLine, quoted } from '../../base/wording';
+import { oneLine, quoted } from '../../base/wording';
 import type { Mention } from '../../language/markdown';
 import { wordList } from '../../language/wordLists';
-import type { Finding } from '../types';
 import type { EntryFacts } from './facts';
 
 // What an author should mend, as far as the file alone shows it.
@@ -12,8 +10,6 @@ import type { EntryFacts } from './facts';
 /** The Agent Skills specification's form. */
 const VALID_NAME = /^[\p{Ll}\p{Lo}\p{N}]+(?:-[\p{Ll}\p{Lo}\p{N}]+)*$/u;
 const LONGEST_VALID_NAME = 64;
-/** Other hosts advise against a longer text. */
-const MOST_ADVISED_TOKENS = 5_000;
 const MOST_LINKS = 50;
 
 /** Keys that some host reads, and the router does not. */
@@ -40,18 +36,6 @@ export function keyFault(key: string, given: readonly string[], read: readonly s
   );
   if (meant === undefined || given.includes(meant)) return undefined;
   return `Nothing reads the key ${quoted(oneLine(key))}. Did you mean ${quoted(meant)}?`;
-}
-
-export function sizeFindings(body: string, { tokens, needsHost }: EntryFacts, isSkill: boolean): Finding[] {
-  const faults = [
-    tokens > MOST_ADVISED_TOKENS && `Oversized, at ${figure(tokens)} tokens.`,
-    isSkill &&
-      !needsHost &&
-      body.length > LIMITS.hookCharacters &&
-      `Its ${figure(body.length)} characters are too long for a hook that takes ${figure(LIMITS.hookCharacters)}, as Claude Code’s does, which then sends only its core.`,
-  ].filter(Boolean);
-  const message = `${faults.join(' ')} Move detail into bundled files, which load on demand.`;
-  return faults.length > 0 ? [{ severity: 'info', message, line: 1 }] : [];
 }
 
 /** The paths inside a skill's folder that its text points to. `firstLine` is that of the text in its file. */

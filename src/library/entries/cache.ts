@@ -1,131 +1,165 @@
-import { statSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { once } from 'es-toolkit';
+import { randomUUID } from 'node:crypto';
+import { rmSync, statSync } from 'node:fs';
+import { basename, extname, join } from 'node:path';
 import * as z from 'zod';
 import { keepNewest, newestFirst, readCacheFile, writeCacheFile } from '../../base/cacheFile';
-import { messageOf } from '../../base/errors';
+import { getOrCreate, groupBy } from '../../base/collections';
+import { messageOf, quietly } from '../../base/errors';
 import { readText } from '../../base/files';
-import { NO_TERMS } from '../../language/termIndex';
-import { loadTokenCounter } from '../../language/tokens';
+import { digestOf } from '../../base/paths';
+import { buildSegment, type DocumentTerms, type PlaceInSegment } from '../../language/termIndex';
 import type { EntryKind } from '../types';
-import { entryFactsSchema } from './facts';
-import { type ParsedEntry, parseEntry } from './parse';
+import { nameFromPath, type ParsedEntry, parseEntry } from './parse';
+
+// Parsed entries are stored in segments, by content, for every workspace to share. A workspace's own file only says
+// which content each of its files had, and in which segment that is.
 
 /** A digest of what `parseEntry` makes of some samples. A test gives the new one when that changes. */
-export const CACHE_VERSION = 'a4fb22be9814167c0df0';
+export const CACHE_VERSION = '44b5c6d49907413b89cb';
 const MOST_WORKSPACES = 30;
-/** A long scan may be cut short, so it stores its progress this often, but spends no more than this share on that. */
-const CHECKPOINT = { everyMs: 1_000, share: 0.05 };
-/** Writing a large cache takes longer than reading a few files again, so a process that lives on puts it off. */
-const UNSAVED_SHARE = 0.001;
+/** About a second's work, which is all that an interrupted scan loses. */
+const SEGMENT_ENTRIES = 600;
+/** Each edit adds a small segment. Past this many, those with few entries are parsed into one again. */
+const SCATTERED = { segments: 100, entries: 50 };
+/** Another process may be about to list a segment that is younger than this. */
+const UNLISTED_MS = 60 * 60 * 1000;
 
-const recordSchema = z.object({
-  key: z.string(),
-  fingerprint: z.string(),
-  facts: entryFactsSchema.optional(),
-  findings: z.array(
-    z.object({
-      severity: z.enum(['error', 'warning', 'info']),
-      message: z.string(),
-      line: z.number().optional(),
-    }),
-  ),
-  termCount: z.number(),
-});
+/** The checksum vouches for what is in a list. */
+const headerOf = <Item>(): z.ZodType<{ items: Item[] }> =>
+  z.object({ version: z.literal(CACHE_VERSION), items: z.custom<Item[]>(Array.isArray) });
+const listingSchema = headerOf<[file: string, stamp: string, content: string, segment: string]>();
+const segmentSchema = headerOf<Pick<CachedEntry, 'content' | 'facts' | 'findings'>>();
 
-const headerSchema = z.object({
-  version: z.literal(CACHE_VERSION),
-  // One writer made all the records and the checksum vouches for them, so the first stands for the rest.
-  records: z.custom<z.infer<typeof recordSchema>[]>(
-    (records) => Array.isArray(records) && recordSchema.optional().safeParse(records[0]).success,
-  ),
-});
+export interface CachedEntry extends Omit<ParsedEntry, 'terms'> {
+  /** A digest of all that its parse depends on. */
+  content: string;
+  /** Absent until the scan ends, for an entry that is new. */
+  place?: PlaceInSegment & { name: string };
+}
 
-type CachedEntry = ParsedEntry & { fingerprint: string };
+interface KnownFile {
+  stamp: string;
+  entry: CachedEntry;
+}
 
-/** Parsed entries by file. Only a file whose fingerprint changed is read again. */
 export class EntryCache {
   filesRead = 0;
-  private stored = new Map<string, CachedEntry>();
-  private used = new Map<string, CachedEntry>();
-  /** How many records differ from those on disk. */
-  private unsaved = 0;
-  private hasScanned = false;
-  private nextCheckpoint?: number;
-  private readonly tokenCounter = once(loadTokenCounter);
+  filesParsed = 0;
+  private readonly listingPath: string;
+  private known = new Map<string, KnownFile>();
+  private used = new Map<string, KnownFile>();
+  private isChanged = false;
+  // These three last for one scan.
+  private readonly segments = new Map<string, Map<string, CachedEntry>>();
+  private readonly unstored = new Map<string, { entry: CachedEntry; terms: DocumentTerms }>();
+  private segmentsByContent?: Map<string, string>;
 
-  constructor(private readonly path: string) {
-    let file = readCacheFile(path, headerSchema);
-    if (!file) {
-      // A new workspace shares the user's own skills and plugins with the last one.
-      const [latest] = newestFirst(dirname(path));
-      file = latest === undefined ? undefined : readCacheFile(latest, headerSchema);
-      this.unsaved++;
-    }
-    if (!file) return;
-    const { buffer, byteOffset, length } = file.numbers;
-    const allTerms = new Uint32Array(buffer, byteOffset, length >> 2);
-    let start = 0;
-    for (const { key, fingerprint, facts, findings, termCount } of file.header.records) {
-      const terms = allTerms.subarray(start, (start += termCount));
-      this.stored.set(key, { fingerprint, facts, findings, terms });
-    }
+  constructor(
+    private readonly folder: string,
+    workspace: string,
+  ) {
+    this.listingPath = join(folder, 'index', workspace);
+    const items = readCacheFile(this.listingPath, listingSchema)?.header.items ?? [];
+    const bySegment = groupBy(items, ([, , , segment]) => segment);
+    const isScattered = bySegment.size > SCATTERED.segments;
+    if (isScattered) this.clear();
+    for (const [segment, own] of bySegment)
+      for (const [file, stamp, content] of isScattered && own.length < SCATTERED.entries ? [] : own) {
+        const entry = this.segmentCalled(segment).get(content);
+        if (entry) this.known.set(file, { stamp, entry });
+      }
   }
 
-  async read(path: string, kind: EntryKind, givenName?: string): Promise<ParsedEntry> {
-    const key = `${kind}\0${path}\0${givenName ?? ''}`;
+  read(path: string, kind: EntryKind, givenName = ''): CachedEntry {
+    const file = `${kind}\0${path}\0${givenName}`;
     try {
       const { size, mtimeMs, ctimeMs, ino } = statSync(path);
       // The change time and the inode catch a restored or swapped file with the same size and modification time.
-      const fingerprint = `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
-      let entry = this.stored.get(key);
-      if (entry?.fingerprint !== fingerprint) {
-        const parsed = parseEntry(readText(path), path, kind, await this.tokenCounter(), givenName);
-        // A copy, since a string that was cut from the file's text keeps all of that text in memory.
-        entry = { ...structuredClone(parsed), fingerprint };
-        this.filesRead++;
-        this.unsaved++;
-        this.stored.set(key, entry);
-        this.checkpoint();
-      }
-      this.used.set(key, entry);
-      return entry;
+      const stamp = `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
+      let known = this.known.get(file);
+      if (known?.stamp !== stamp) known = { stamp, entry: this.byContent(path, kind, givenName) };
+      this.used.set(file, known);
+      if (this.unstored.size === SEGMENT_ENTRIES) this.store(new Map([...this.known, ...this.used]));
+      return known.entry;
     } catch (error) {
-      return { terms: NO_TERMS, findings: [{ severity: 'error', message: messageOf(error) }] };
+      return { content: '', findings: [{ severity: 'error', message: messageOf(error) }] };
     }
   }
 
   /** Ends a scan: keeps what it used, and forgets the files that are gone. */
   save(): void {
-    this.unsaved += this.stored.size - this.used.size;
-    if (this.unsaved > (this.hasScanned ? Math.floor(this.used.size * UNSAVED_SHARE) : 0)) {
-      this.write(this.used);
-      this.unsaved = 0;
+    if (this.isChanged || this.known.size !== this.used.size) {
+      this.store(this.used);
+      if (this.filesParsed > 0) this.removeUnlisted();
     }
-    [this.stored, this.used, this.hasScanned] = [this.used, new Map<string, CachedEntry>(), true];
-    this.nextCheckpoint = undefined;
+    [this.known, this.used, this.isChanged] = [this.used, new Map<string, KnownFile>(), false];
+    this.segments.clear();
+    this.segmentsByContent = undefined;
   }
 
+  /** The next scan parses every file. */
   clear(): void {
-    this.stored.clear();
+    this.known.clear();
+    this.segmentsByContent = new Map();
   }
 
-  private checkpoint(): void {
-    const start = performance.now();
-    if (start < (this.nextCheckpoint ??= start + CHECKPOINT.everyMs)) return;
-    this.write(this.stored);
-    const end = performance.now();
-    this.nextCheckpoint = end + Math.max(CHECKPOINT.everyMs, (end - start) / CHECKPOINT.share);
+  private byContent(path: string, kind: EntryKind, givenName: string): CachedEntry {
+    const source = readText(path);
+    const content = digestOf([kind, givenName, nameFromPath(path), extname(path), source].join('\0'));
+    this.filesRead++;
+    this.isChanged = true;
+    this.segmentsByContent ??= new Map(this.allListed().map(([, , each, segment]) => [each, segment]));
+    const segment = this.segmentsByContent.get(content);
+    const stored = segment === undefined ? undefined : this.segmentCalled(segment).get(content);
+    if (stored) return stored;
+    return getOrCreate(this.unstored, content, () => {
+      const { terms, ...parsed } = parseEntry(source, path, kind, givenName || undefined);
+      this.filesParsed++;
+      // A copy, since a string that was cut from the file's text keeps all of that text in memory.
+      return { entry: JSON.parse(JSON.stringify({ content, ...parsed })) as CachedEntry, terms };
+    }).entry;
   }
 
-  private write(entries: ReadonlyMap<string, CachedEntry>): void {
-    const records = [...entries].map(([key, { terms, ...rest }]) => ({
-      key,
-      termCount: terms.length,
-      ...rest,
-    }));
-    const terms = [...entries.values()].map((entry) => entry.terms);
-    writeCacheFile(this.path, { version: CACHE_VERSION, records }, terms);
-    keepNewest(dirname(this.path), MOST_WORKSPACES);
+  private segmentCalled(name: string): Map<string, CachedEntry> {
+    return getOrCreate(this.segments, name, () => {
+      const file = readCacheFile(join(this.folder, 'segments', name), segmentSchema);
+      if (!file) return new Map();
+      const segment = new Uint32Array(new Uint8Array(file.numbers).buffer);
+      return new Map(
+        file.header.items.map((item, at) => [item.content, { ...item, place: { segment, at, name } }]),
+      );
+    });
+  }
+
+  private store(files: ReadonlyMap<string, KnownFile>): void {
+    const added = [...this.unstored.values()];
+    this.unstored.clear();
+    if (added.length > 0) {
+      const [name, segment] = [randomUUID(), buildSegment(added.map(({ terms }) => terms))];
+      const header = { version: CACHE_VERSION, items: added.map(({ entry }) => entry) };
+      writeCacheFile(join(this.folder, 'segments', name), header, [segment]);
+      added.forEach(({ entry }, at) => (entry.place = { segment, at, name }));
+    }
+    const items = [...files].map(([file, { stamp, entry }]) => [
+      file,
+      stamp,
+      entry.content,
+      entry.place?.name,
+    ]);
+    writeCacheFile(this.listingPath, { version: CACHE_VERSION, items }, []);
+  }
+
+  private allListed(): z.infer<typeof listingSchema>['items'] {
+    return newestFirst(join(this.folder, 'index'))
+      .reverse()
+      .flatMap((path) => readCacheFile(path, listingSchema)?.header.items ?? []);
+  }
+
+  private removeUnlisted(): void {
+    keepNewest(join(this.folder, 'index'), MOST_WORKSPACES);
+    const listed = new Set(this.allListed().map(([, , , segment]) => segment));
+    for (const path of newestFirst(join(this.folder, 'segments')))
+      if (!listed.has(basename(path)))
+        quietly(() => Date.now() - statSync(path).mtimeMs > UNLISTED_MS && rmSync(path));
   }
 }

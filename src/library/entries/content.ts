@@ -5,7 +5,7 @@ import { readText } from '../../base/files';
 import { LIMITS } from '../../base/limits';
 import { isInside, realPathOf, withForwardSlashes } from '../../base/paths';
 import { quoted } from '../../base/wording';
-import type { Entry, ProjectDoc } from '../types';
+import type { Entry } from '../types';
 import { coreOf } from './levels';
 import { readEntryFile } from './parse';
 
@@ -13,7 +13,7 @@ const MOST_LISTED_FILES = 100;
 
 /** An entry's text at a level, with its variables filled in. Shell snippets in it stay text. */
 export function readContent(entry: Entry, level: number, request: string): string {
-  const { body } = readEntryFile(readScanned(entry.path), entry.path);
+  const body = readBody(entry.path);
   const values: Record<string, string | undefined> = {
     $ARGUMENTS: request,
     '${CLAUDE_SKILL_DIR}': dirname(entry.path),
@@ -23,8 +23,9 @@ export function readContent(entry: Entry, level: number, request: string): strin
   return text.replace(/\$ARGUMENTS\b(?!\[)|\$\{CLAUDE_\w+\}/g, (variable) => values[variable] ?? variable);
 }
 
-export function readDoc(doc: ProjectDoc): string {
-  return readEntryFile(readScanned(doc.path), doc.path).body;
+/** The text after the front matter. */
+export function readBody(path: string): string {
+  return readEntryFile(readScanned(path), path).body;
 }
 
 export function descriptionLineOf({ path }: Entry): number {

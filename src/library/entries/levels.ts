@@ -8,9 +8,9 @@ const LONGEST_SUMMARY = 400;
 const MOST_OUTLINED = 30;
 
 /** Level 1: the description, an outline, and as many whole sections as fit, the opening and the rules first. */
-export function coreOf(description: string, body: string, known?: readonly Section[]): string {
+export function coreOf(description: string, body: string): string {
   if (Buffer.byteLength(body) <= LIMITS.coreBytes) return body;
-  const sections = known ?? outlineOf(body).sections;
+  const { sections } = outlineOf(body);
   const headings = sections.filter(({ depth }) => depth > 0 && depth < 4).slice(0, MOST_OUTLINED);
   const outline = headings.map(({ heading }) => heading).join('; ');
   const summary = clipped(description, LONGEST_SUMMARY);

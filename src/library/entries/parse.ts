@@ -1,24 +1,22 @@
 import { basename, dirname } from 'node:path';
-import { sumBy, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import * as z from 'zod';
-import { getOrCreate, isRecord } from '../../base/collections';
+import { isRecord } from '../../base/collections';
 import { LIMITS } from '../../base/limits';
 import { digestOf } from '../../base/paths';
 import { clipped, figure, oneLine, quoted } from '../../base/wording';
 import { INTENTS } from '../../language/lexicon/intents';
 import { purposeOf } from '../../language/lexicon/purpose';
 import { firstParagraphOf, outlineOf } from '../../language/markdown';
-import { type DocumentTerms, NO_TERMS, termsOf } from '../../language/termIndex';
-import type { TokenCounter } from '../../language/tokens';
+import { type DocumentTerms, termsOf } from '../../language/termIndex';
 import { withoutEmpties } from '../documents';
 import { choice, flag, list, text, texts } from '../lenient';
 import type { EntryKind, Finding } from '../types';
-import { isValidName, keyFault, linksAmong, NAME_RULE, sizeFindings } from './authoring';
+import { isValidName, keyFault, linksAmong, NAME_RULE } from './authoring';
 import { type EntryFacts, LIFETIMES, WEIGHTS } from './facts';
 import { type FrontMatter, readFrontMatter } from './frontMatter';
 import { needsHost } from './hostFeatures';
-import { coreOf } from './levels';
 import { searchTextOf } from './searchText';
 
 export interface ParsedEntry {
@@ -63,19 +61,13 @@ const fieldsSchema = z
  * `path` is where the file was found, which names an entry that does not name itself. `givenName` is the
  * config's name for a file that it adds, which needs no front matter.
  */
-export function parseEntry(
-  source: string,
-  path: string,
-  kind: EntryKind,
-  count: TokenCounter,
-  givenName?: string,
-): ParsedEntry {
+export function parseEntry(source: string, path: string, kind: EntryKind, givenName?: string): ParsedEntry {
   const file = readEntryFile(source, path);
   const { body, findings, lineOf } = file;
   if (source.trim() === '') findings.push({ severity: 'error', message: 'The file is empty.' });
   if (source.includes('\0'))
     findings.push({ severity: 'error', message: 'The file is not text. Save it as UTF-8.' });
-  if (findings.some(({ severity }) => severity === 'error')) return { terms: NO_TERMS, findings };
+  if (findings.some(({ severity }) => severity === 'error')) return { terms: termsOf({}), findings };
 
   const fields = usableFields(file);
   const name = clipped(oneLine(givenName ?? fields.name ?? '') || nameFromPath(path), LONGEST_NAME);
@@ -88,8 +80,6 @@ export function parseEntry(
     [...tagsOf(file.fields), ...(fields.triggers ?? [])],
     sections,
   );
-  const measure = bySection(count);
-  const tokens = measure(body);
 
   const warn = (key: string, message: string): number =>
     findings.push({ severity: 'warning', message, line: lineOf([key]) });
@@ -115,12 +105,11 @@ export function parseEntry(
   const facts: EntryFacts = {
     name,
     description,
-    digest: digestOf(`${description}\n${body}`),
+    digest: digestOfEntry(description, body),
     links: linksAmong(mentions, source.trimEnd().split(/\r\n?|\n/).length - body.split('\n').length + 1),
     passages: search.passages,
     ...purposeOf(name, search.fields.description.slice(0, LONGEST_DESCRIPTION), body),
-    tokens,
-    coreTokens: measure(coreOf(description, body, sections)),
+    characters: body.length,
     weight: fields.context_weight,
     lifetime: fields.unload_after,
     triggers: fields.triggers ?? [],
@@ -137,8 +126,11 @@ export function parseEntry(
     deniedTools: fields.disallowedTools ?? [],
     preloads: kind === 'agent' ? (fields.skills ?? []) : [],
   };
-  findings.push(...sizeFindings(body, facts, kind !== 'agent'));
   return { facts, terms: termsOf(search.fields), findings };
+}
+
+export function digestOfEntry(description: string, body: string): string {
+  return digestOf(`${description}\n${body}`);
 }
 
 /** Markdown with front matter or, for a Codex agent, TOML. */
@@ -171,13 +163,7 @@ function usableFields({ fields = {}, findings, lineOf }: FrontMatter): z.infer<t
   return fieldsSchema.parse(given);
 }
 
-/** Counting is most of a scan's time, and level 1 repeats whole sections, so each is counted once. */
-function bySection(count: TokenCounter): TokenCounter {
-  const counts = new Map<string, number>();
-  return (text) => sumBy(text.split(/^(?=#)/m), (part) => getOrCreate(counts, part, () => count(part)));
-}
-
-function nameFromPath(path: string): string {
+export function nameFromPath(path: string): string {
   const file = basename(path);
   return oneLine(
     /^skill\.md$/i.test(file) ? basename(dirname(path)) : file.replace(/(\.agent|\.prompt)?\.\w+$/i, ''),

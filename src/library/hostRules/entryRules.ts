@@ -1,14 +1,17 @@
 import { basename, dirname } from 'node:path';
 import type { EntryFile } from '../discovery/discover';
 import type { Entry } from '../types';
-import type { Caller } from './rules';
+import type { Caller, HostRules } from './rules';
 import type { HostSwitch } from './survey';
-import { HOST_RULES } from '../../hosts/rules';
 
 /** By host, what each one that finds a file would call it. */
-export function hostNamesOf({ sightings }: EntryFile, ownName: string): Entry['hostNames'] {
+export function hostNamesOf(
+  { sightings }: EntryFile,
+  ownName: string,
+  hostRules: readonly HostRules[],
+): Entry['hostNames'] {
   const names: Entry['hostNames'] = {};
-  for (const { name: host, nameOf = () => ownName } of HOST_RULES) {
+  for (const { name: host, nameOf = () => ownName } of hostRules) {
     const found = sightings.find(({ location }) => location.hosts?.includes(host));
     const name = found && nameOf(found.path, found.location, ownName);
     if (name !== undefined) names[host] = name;

@@ -50,6 +50,8 @@ export interface HostSettings {
 /** Where a host finds entries, what it calls them, which wins a clash, and which are switched off. */
 export interface HostRules {
   name: string;
+  /** What it makes of the environment. `own` is its folder among the user's. */
+  foldersOf?: (folders: UserFolders) => { own: string };
   /** From a project's root. */
   projectFolders: FoldersByKind;
   personalFolders: (folders: UserFolders) => FoldersByKind;

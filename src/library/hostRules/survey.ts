@@ -6,8 +6,7 @@ import { KINDS, type Location } from '../discovery/locations';
 import { type Plugin, type PluginInstall, readPlugin } from '../discovery/plugins';
 import { ScanLog } from '../scanLog';
 import type { Scope } from '../types';
-import type { Caller, FoldersByKind, HostRules, Switch } from './rules';
-import { HOST_RULES } from '../../hosts/rules';
+import type { FoldersByKind, HostRules, Surroundings, Switch } from './rules';
 
 export interface HostSwitch extends Switch {
   host: string;
@@ -24,39 +23,33 @@ export interface Survey {
   switches: HostSwitch[];
 }
 
-export function projectLocations(root: string): Location[] {
-  const usual = usualLocations('workspace', ({ projectFolders }) => projectFolders);
+export function projectLocations(root: string, hostRules: readonly HostRules[]): Location[] {
+  const usual = usualLocations(hostRules, 'workspace', ({ projectFolders }) => projectFolders);
   return [
     { path: join(root, 'skills'), kind: 'skill', scope: 'workspace' },
     ...usual.map((location) => ({ ...location, path: join(root, location.path) })),
   ];
 }
 
-export function personalLocations(folders: UserFolders): Location[] {
-  return usualLocations('personal', (rules) => rules.personalFolders(folders));
+export function personalLocations(folders: UserFolders, hostRules: readonly HostRules[]): Location[] {
+  return usualLocations(hostRules, 'personal', (rules) => rules.personalFolders(folders));
 }
 
 /** The setting that keeps a host from running the user's hooks there, if any, as a sentence. */
 export function hooksSwitchedOffIn(
-  host: string,
+  rules: HostRules,
   roots: readonly string[],
   folders: UserFolders,
 ): string | undefined {
-  return HOST_RULES.find(({ name }) => name === host)?.hooksSwitchedOff?.({
-    roots,
-    folders,
-    log: new ScanLog(),
-  });
+  return rules.hooksSwitchedOff?.({ roots, folders, log: new ScanLog() });
 }
 
 export function surveyHosts(
-  roots: readonly string[],
-  folders: UserFolders,
-  caller: Caller | undefined,
+  { roots, folders, caller, log }: Surroundings,
+  hostRules: readonly HostRules[],
   editorPlugins: readonly PluginInstall[],
-  log: ScanLog,
 ): Survey {
-  const settings = HOST_RULES.map(({ name: host, readSettings }) => ({
+  const settings = hostRules.map(({ name: host, readSettings }) => ({
     host,
     ...readSettings({ roots, folders, log, caller: host === caller?.host ? caller : undefined }),
   }));
@@ -91,9 +84,13 @@ export function surveyHosts(
 }
 
 /** A folder that several hosts read is one location. */
-function usualLocations(scope: Scope, foldersOf: (rules: HostRules) => FoldersByKind): Location[] {
+function usualLocations(
+  hostRules: readonly HostRules[],
+  scope: Scope,
+  foldersOf: (rules: HostRules) => FoldersByKind,
+): Location[] {
   return KINDS.flatMap((kind) => {
-    const readings = HOST_RULES.flatMap((rules) =>
+    const readings = hostRules.flatMap((rules) =>
       foldersOf(rules)[kind].map((path) => ({ path: join(path), rules })),
     );
     return [...groupBy(readings, ({ path }) => path)].map(([path, readers]) => ({

@@ -94,9 +94,10 @@ function mainTopicOf({ purpose: { topics } }: Entry): Topic | undefined {
 }
 
 /** To mention a topic is not to be for it, and a `landscape-architect` designs no software. */
-function isFor({ purpose: { topics, marks, activities } }: Entry, topic: Topic): boolean {
+function isFor({ purpose: { topics, productNameStems, activities } }: Entry, topic: Topic): boolean {
   const hasOwnSubject =
-    marks.length > 0 || (Object.keys(activities)[0] === 'other' && TOPICS[topic].domain !== undefined);
+    productNameStems.length > 0 ||
+    (Object.keys(activities)[0] === 'other' && TOPICS[topic].domain !== undefined);
   const strength = topics[topic] ?? 0;
   const { least, leastWithMarks, shareOfMain } = DISPATCH.role;
   return (

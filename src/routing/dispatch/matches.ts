@@ -26,7 +26,7 @@ export function rankRoutes(catalog: Catalog, reading: Reading): Ranked<Route>[] 
   // No labelled request covers a user's route, so its `intent` is weighed as an agent's description is.
   const weights = { ...catalog.models.routes.words, words: catalog.models.agents.words.words };
   const options = {
-    model: { words: weights, meaning: weights },
+    model: { words: weights },
     stack: catalog.registry.stack,
     most: Infinity,
   };

@@ -92,7 +92,7 @@ function routeOf(name: string, rule?: RouteRule, builtIn?: BuiltInRoute): Route 
       stack: 0,
       technologies: [],
       needsAll: false,
-      marks: [],
+      productNameStems: [],
       isBranded: false,
     },
   };

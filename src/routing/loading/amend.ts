@@ -4,7 +4,7 @@ import { LIMITS } from '../../base/limits';
 import { didYouMean, figure, oneLine, quoted } from '../../base/wording';
 import type { Entry } from '../../library/types';
 import type { Catalog } from '../catalog';
-import { claimOf, toLoaded } from './claims';
+import { claimOf, tokensOf, toLoaded } from './claims';
 import { conflictBetween } from './conflicts/between';
 import type { Decision } from '../decision';
 import { type Exposure, Gate, MOST_GATED_TOOLS } from './gating/gate';
@@ -30,7 +30,7 @@ export function addSkill(
   const added = skill.tokens - (present?.tokens ?? 0);
   const { used, available } = decision.budget;
   if (used + added > available) {
-    const core = present || level === 1 ? '' : ` Level 1 needs ${figure(entry.coreTokens)}.`;
+    const core = present || level === 1 ? '' : ` Level 1 needs ${figure(entry.size.coreTokens)}.`;
     throw new Refusal(
       `${entry.name} needs ${figure(added)} tokens, and ${figure(available - used)} are left.${core}`,
     );
@@ -49,6 +49,24 @@ export function addSkill(
   return assigned
     .filter((tool) => gate.isAllowedForAgent(tool))
     .reduce((grown, tool) => expose(grown, { ...tool, reason: `assigned to ${entry.name}` }), amended);
+}
+
+/** For skills that a host has no room for in full. At level 0 a skill is only named. */
+export function withLevels(
+  catalog: Catalog,
+  decision: Decision,
+  levels: Readonly<Record<string, number>>,
+): Decision {
+  const budget = { ...decision.budget, steps: [...decision.budget.steps] };
+  const skills = decision.skills.map((skill) => {
+    if (!Object.hasOwn(levels, skill.name)) return skill;
+    const level = Math.min(skill.level, levels[skill.name]!);
+    const tokens = tokensOf({ entry: catalog.requireSkill(skill.name), level });
+    budget.used -= skill.tokens - tokens;
+    budget.steps.push({ name: skill.name, step: 'reduced', saved: skill.tokens - tokens });
+    return { ...skill, level, tokens };
+  });
+  return { ...decision, skills, budget };
 }
 
 /** Ranked gating grants the tool. Strict gating loads the skill that owns it, or leaves it to the user. */

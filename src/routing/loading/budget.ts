@@ -2,7 +2,6 @@ import { sumBy } from 'es-toolkit';
 import type { Config } from '../../library/config/schema';
 import { type Claim, tokensOf } from './claims';
 import type { Budget } from '../decision';
-import type { HostLimits } from '../input';
 import { DEFAULT_BUDGET } from '../tuning';
 
 export type Allowance = Pick<Budget, 'window' | 'reserves' | 'available'>;
@@ -30,33 +29,28 @@ export function fitClaims(
   claims: readonly Claim[],
   room: number,
   toolTokensOf: (claims: readonly Claim[]) => number,
-  highestLevels: HostLimits['highestLevels'] = {},
 ): { fitted: Claim[]; steps: Budget['steps'] } {
   const costOf = (loaded: readonly Claim[]): number => sumBy(loaded, tokensOf) + toolTokensOf(loaded);
   const steps: Budget['steps'] = [];
-  let fitted = claims.map((claim) => {
-    const { name } = claim.entry;
-    if (!Object.hasOwn(highestLevels, name)) return claim;
-    const cut = { ...claim, level: Math.min(claim.level, highestLevels[name]!) };
-    steps.push({ name, step: 'reduced', saved: tokensOf(claim) - tokensOf(cut) });
-    return cut;
-  });
+  let fitted = [...claims];
   const take = (step: Budget['steps'][number]['step'], targets: readonly Claim[]): void => {
     for (const { entry } of targets) {
       const before = costOf(fitted);
       if (before <= room) return;
-      const saved = step === 'reduced' ? entry.tokens - entry.coreTokens : undefined;
+      const saved = step === 'reduced' ? entry.size.tokens - entry.size.coreTokens : undefined;
       fitted = fitted.flatMap((claim) =>
         claim.entry !== entry ? claim : saved ? { ...claim, level: 1 } : [],
       );
       steps.push({ name: entry.name, step, saved: saved ?? before - costOf(fitted) });
     }
   };
-  const reducible = fitted.filter(({ entry, level }) => level > 1 && entry.coreTokens < entry.tokens);
+  const reducible = fitted.filter(
+    ({ entry, level }) => level > 1 && entry.size.coreTokens < entry.size.tokens,
+  );
   const weakestFirst = claims.toReversed();
   take(
     'reduced',
-    reducible.toSorted((a, b) => a.entry.tokens - b.entry.tokens),
+    reducible.toSorted((a, b) => a.entry.size.tokens - b.entry.size.tokens),
   );
   take(
     'unloaded',

@@ -3,6 +3,7 @@ import type { Entry } from '../../library/types';
 import type { Catalog } from '../catalog';
 import type { Candidate, LoadedSkill } from '../decision';
 import type { RememberedSkill, Memory } from '../input';
+import type { Weight } from '../../library/entries/facts';
 
 /** A skill's claim to a place in the prompt, before conflicts and the budget have had their say. */
 export interface Claim extends Pick<LoadedSkill, 'cause' | 'reason' | 'score' | 'confidence' | 'level'> {
@@ -70,12 +71,19 @@ export function mergeClaims(claims: readonly Claim[], candidates: readonly Candi
 }
 
 export function tokensOf({ entry, level }: Pick<Claim, 'entry' | 'level'>): number {
-  return [0, entry.coreTokens][level] ?? entry.tokens;
+  return [0, entry.size.coreTokens][level] ?? entry.size.tokens;
+}
+
+/** As declared, or else by its tokens. */
+export function weightOf({ weight, size: { tokens } }: Entry): Weight {
+  return (
+    weight ?? (tokens < 500 ? 'minimal' : tokens < 2_000 ? 'light' : tokens < 5_000 ? 'medium' : 'heavy')
+  );
 }
 
 export function toLoaded(claim: Claim): LoadedSkill {
   const { entry, confidence, score, level, cause, reason } = claim;
-  const { name, weight, lifetime } = entry;
+  const [{ name, lifetime }, weight] = [entry, weightOf(entry)];
   return { name, confidence, score, tokens: tokensOf(claim), level, weight, lifetime, cause, reason };
 }
 

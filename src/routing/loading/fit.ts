@@ -4,7 +4,6 @@ import type { Entry, ProjectDoc } from '../../library/types';
 import { type Allowance, fitClaims, whatFits } from './budget';
 import { type Claim, tokensOf } from './claims';
 import type { Budget } from '../decision';
-import type { HostLimits } from '../input';
 import type { Gate, Gated } from './gating/gate';
 
 export interface Load {
@@ -20,20 +19,15 @@ export interface Fitted extends Omit<Gated, 'tokens'> {
 }
 
 /** Shares the budget out: the agent first, then the skills with their tools, then the routes' docs. */
-export function fitLoad(
-  { claims, agent, docs }: Load,
-  gate: Gate,
-  allowance: Allowance,
-  highestLevels?: HostLimits['highestLevels'],
-): Fitted {
-  const room = allowance.available - (agent?.tokens ?? 0);
+export function fitLoad({ claims, agent, docs }: Load, gate: Gate, allowance: Allowance): Fitted {
+  const room = allowance.available - (agent?.size.tokens ?? 0);
   // However many tools a glob assigns, they leave room for the cores of the skills that need them.
   const openFor = (loaded: readonly Claim[]): Gated =>
     gate.open(
       loaded.map(({ entry }) => entry),
-      room - sumBy(loaded, ({ entry }) => entry.coreTokens),
+      room - sumBy(loaded, ({ entry }) => entry.size.coreTokens),
     );
-  const { fitted, steps } = fitClaims(claims, room, (loaded) => openFor(loaded).tokens, highestLevels);
+  const { fitted, steps } = fitClaims(claims, room, (loaded) => openFor(loaded).tokens);
   const { tokens: toolTokens, ...gated } = openFor(fitted);
   const skillTokens = sumBy(fitted, tokensOf);
 
@@ -41,7 +35,7 @@ export function fitLoad(
   for (const { name, tokens } of docs.filter((doc) => !keptDocs.includes(doc))) {
     steps.push({ name, step: 'dropped', saved: tokens });
   }
-  const dispatchTokens = (agent?.tokens ?? 0) + sumBy(keptDocs, ({ tokens }) => tokens);
+  const dispatchTokens = (agent?.size.tokens ?? 0) + sumBy(keptDocs, ({ tokens }) => tokens);
   const used = skillTokens + toolTokens + dispatchTokens;
   if (used > allowance.available) {
     gated.notices.push(

@@ -2,7 +2,7 @@ import { getOrCreate } from '../../base/collections';
 import { countIn, FIELDS, postingsOf, type TermIndex } from '../../language/termIndex';
 import type { Word } from '../../language/words';
 import { BM25 } from '../tuning';
-import type { Query } from '../request/query';
+import type { SearchTerms } from '../request/searchTerms';
 import type { Columns } from './columns';
 
 export interface WordMatch {
@@ -17,7 +17,7 @@ const [NAME, DESCRIPTION, USAGE, BODY, AGAINST] = [0, 1, 2, 3, 4];
 const fieldScales = new WeakMap<TermIndex, Float32Array>();
 
 /** Fills in the features that come from shared words, by BM25F. */
-export function measureWords(index: TermIndex, query: Query, features: Columns): WordMatch[] {
+export function measureWords(index: TermIndex, query: SearchTerms, features: Columns): WordMatch[] {
   const scales = getOrCreate(fieldScales, index, () => scalesOf(index));
   const words = query.words.map(({ word, weight }) => {
     const postings = postingsOf(index, word.stemTerm);
@@ -58,29 +58,31 @@ export function measureWords(index: TermIndex, query: Query, features: Columns):
   return words;
 }
 
-/** The request's words that a document has, the most telling first. */
-export function wordsMatching(
-  words: readonly WordMatch[],
-  document: number,
-): { word: Word; claimed: boolean }[] {
-  const found = words.flatMap(({ word, worth, postings }) => {
-    const counts = countsFor(postings, document);
-    const claimed = isClaimed(counts);
-    const isPresent = claimed || countIn(counts, USAGE) + countIn(counts, BODY) > 0;
-    return isPresent ? [{ word, claimed, worth }] : [];
-  });
-  return found.sort((a, b) => Number(b.claimed) - Number(a.claimed) || b.worth - a.worth);
+export interface FoundWord {
+  word: Word;
+  worth: number;
+  claimed: boolean;
 }
 
-/** A binary search, as postings are in the order of their documents. */
-function countsFor(postings: readonly number[], document: number): number {
-  let [low, high] = [0, postings.length / 2];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (postings[2 * middle]! < document) low = middle + 1;
-    else high = middle;
-  }
-  return postings[2 * low] === document ? postings[2 * low + 1]! : 0;
+/** For each of some documents, the request's words that it has, the most telling first. */
+export function wordsFoundIn(
+  words: readonly WordMatch[],
+  documents: readonly number[],
+  size: number,
+): FoundWord[][] {
+  const found = documents.map((): FoundWord[] => []);
+  const slots = new Uint32Array(size);
+  documents.forEach((document, at) => (slots[document] = at + 1));
+  for (const { word, worth, postings } of words)
+    for (let at = 0; at < postings.length; at += 2) {
+      const slot = slots[postings[at]!]!;
+      if (slot === 0) continue;
+      const counts = postings[at + 1]!;
+      const claimed = isClaimed(counts);
+      if (claimed || countIn(counts, USAGE) + countIn(counts, BODY) > 0)
+        found[slot - 1]!.push({ word, worth, claimed });
+    }
+  return found.map((own) => own.sort((a, b) => Number(b.claimed) - Number(a.claimed) || b.worth - a.worth));
 }
 
 /** Whether a word is in the name or description, by which an author says what a document is for. */

@@ -66,15 +66,15 @@ export function rankEntries(
       b.triggers.length - a.triggers.length ||
       Number(a.item.kind === 'command') - Number(b.item.kind === 'command') ||
       b.points - a.points ||
-      a.item.tokens - b.item.tokens ||
+      a.item.characters - b.item.characters ||
       compareText(a.item.name, b.item.name),
   );
 
   const pools: Ranked<Entry>[][] = [];
   for (let top = left[0]; top; top = left[0]) {
     const best = top;
-    // Between entries that do the same job a gap in points is an accident of wording, and preferences decide.
-    // Nor is a tie that they settle any longer a doubt.
+    // Entries that do the same job differ in points only by their wording, so the user's preferences order them.
+    // If those preferences break a near-tie, merge both probabilities too.
     const pool = left.filter(
       (other) =>
         other === best ||
@@ -106,8 +106,8 @@ export function toCandidate({ item, points, confidence, evidence }: RankedEntry)
 }
 
 /** The stems by which entries name their products. */
-export function marksIn({ skills, agents }: Catalog): Set<string> {
-  return new Set([...skills, ...agents].flatMap(({ purpose }) => purpose.marks));
+export function productNameStemsIn({ skills, agents }: Catalog): Set<string> {
+  return new Set([...skills, ...agents].flatMap(({ purpose }) => purpose.productNameStems));
 }
 
 /** Whether the second could stand in for the first, as one of three code reviewers could. */

@@ -3,7 +3,7 @@ import { quoted } from '../../base/wording';
 import { ACTIVITIES, type Activity, FORMLESS } from '../../language/lexicon/activities';
 import type { Evidence } from '../decision';
 import type { Task } from '../request/reading';
-import { wordsMatching } from './bm25';
+import type { FoundWord } from './bm25';
 import type { Feature } from './columns';
 import type { Rankable } from './corpus';
 import type { Measures } from './features';
@@ -17,6 +17,7 @@ interface Scored {
   item: Rankable;
   at: number;
   task: Task;
+  words: readonly FoundWord[];
   measures: Measures;
   weights: Weights;
   bonuses: readonly Evidence[];
@@ -28,6 +29,7 @@ export function explain({
   item: { purpose },
   at,
   task,
+  words: found,
   measures,
   weights,
   bonuses,
@@ -37,10 +39,7 @@ export function explain({
     signal,
     points: sumBy(features, (feature) => (weights[feature] ?? 0) * measures.columns[feature][at]!),
   });
-  const words = uniq(wordsMatching(measures.words, at).map(({ word }) => quoted(word.text))).slice(
-    0,
-    WORDS_SHOWN,
-  );
+  const words = uniq(found.map(({ word }) => quoted(word.text))).slice(0, WORDS_SHOWN);
   const fitOf = (each: Activity): number =>
     Number(!FORMLESS.includes(each)) * (task.activities[each] ?? 0) * (purpose?.activities[each] ?? 0);
   const activity = ACTIVITIES.reduce((best, each) => (fitOf(each) > fitOf(best) ? each : best));

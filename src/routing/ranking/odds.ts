@@ -5,7 +5,10 @@ import { type Columns, type Feature, FEATURES } from './columns';
 export type Weights = Partial<Record<Feature | 'base' | 'crowd', number>>;
 
 /** The weights for one kind of candidate, without and with the embedding model. */
-export type Model = Record<'words' | 'meaning', Weights>;
+export interface Model {
+  words: Weights;
+  meaning?: Weights;
+}
 export type Models = Record<'skills' | 'agents' | 'routes' | 'tools', Model>;
 
 /** Points are log odds on the scale that users see: 50 is even with "nothing fits". */

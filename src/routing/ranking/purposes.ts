@@ -1,5 +1,12 @@
 import { getOrCreate } from '../../base/collections';
-import { type Activities, type Activity, chanceOf, FORMLESS, ROUTINE, TALK } from '../../language/lexicon/activities';
+import {
+  type Activities,
+  type Activity,
+  chanceOf,
+  FORMLESS,
+  ROUTINE,
+  TALK,
+} from '../../language/lexicon/activities';
 import { withFoundations } from '../../language/lexicon/technologies';
 import { type Topic, TOPICS } from '../../language/lexicon/topics';
 import type { Stack } from '../../library/types';
@@ -17,9 +24,9 @@ type Postings = Map<string, number[]>;
 interface PurposeIndex {
   activities: Postings;
   topics: Postings;
-  /** A candidate's technologies share a value of 1 between them, and so do its marks. */
+  /** A candidate's technologies share a value of 1 between them, and so do the stems of its product’s name. */
   technologies: Postings;
-  marks: Postings;
+  productNameStems: Postings;
   general: Float32Array;
   stack: Float32Array;
   branded: Float32Array;
@@ -30,7 +37,7 @@ function indexPurposes({ items, places }: Corpus): PurposeIndex {
     activities: new Map(),
     topics: new Map(),
     technologies: new Map(),
-    marks: new Map(),
+    productNameStems: new Map(),
     general: Float32Array.from(items, ({ purpose }) => purpose?.general ?? 1),
     stack: Float32Array.from(items, ({ purpose }) => purpose?.stack ?? 0),
     branded: Float32Array.from(items, ({ purpose }) => Number(purpose?.isBranded ?? 0)),
@@ -41,7 +48,7 @@ function indexPurposes({ items, places }: Corpus): PurposeIndex {
       topics = {},
       technologies = [],
       needsAll,
-      marks = [],
+      productNameStems = [],
     } = items[at]!.purpose ?? {};
     const post = (postings: Postings, pairs: [string, number][]): void =>
       pairs.forEach(([key, value]) => getOrCreate(postings, key, () => []).push(at, value));
@@ -52,8 +59,8 @@ function indexPurposes({ items, places }: Corpus): PurposeIndex {
       technologies.map((name) => [name, needsAll ? 1 / technologies.length : 1]),
     );
     post(
-      index.marks,
-      marks.map((mark) => [mark, 1 / marks.length]),
+      index.productNameStems,
+      productNameStems.map((own) => [own, 1 / productNameStems.length]),
     );
   }
   return index;
@@ -82,8 +89,8 @@ export function measurePurposes(
     recalled,
     sure(stack.technologies),
   ].map((names) => overlap(index.technologies, names)) as [Float32Array, Float32Array, Float32Array];
-  const recalledMark = overlap(index.marks, recalled);
-  const mark = overlap(index.marks, [
+  const recalledProduct = overlap(index.productNameStems, recalled);
+  const product = overlap(index.productNameStems, [
     ...recalled,
     ...named,
     ...sure([...stack.technologies, ...stack.dependencies]),
@@ -104,18 +111,18 @@ export function measurePurposes(
     const narrow = 1 - general - forStack;
     // Half of a stack is hardly that stack, but half of a product's name is nearly the product.
     const isInPlay = squared(Math.max(namedTechnology[at]!, recalledTechnology[at]!, usedTechnology[at]!));
-    const isMarked = Math.sqrt(mark[at]!);
-    applies[at] = general + forStack * isInPlay + narrow * isMarked;
+    const isProductInPlay = Math.sqrt(product[at]!);
+    applies[at] = general + forStack * isInPlay + narrow * isProductInPlay;
     columns.activity[at] = Math.sqrt(activity[at]! * applies[at]);
     columns.debugging[at] = debugging[at]! * applies[at];
     columns.earlierActivity[at] = earlierActivity[at]! * applies[at];
     columns.named[at] = squared(namedTechnology[at]!);
-    columns.subject[at] = Math.max(squared(recalledTechnology[at]!), narrow * recalledMark[at]!);
+    columns.subject[at] = Math.max(squared(recalledTechnology[at]!), narrow * recalledProduct[at]!);
     columns.stackActivity[at] = forStack * isInPlay * activity[at]!;
     columns.building[at] = forStack * isInPlay * building;
     columns.foreign[at] =
       Math.max(knowsStack, routine) *
-      (forStack * (1 - isInPlay) + index.branded[at]! * narrow * (1 - isMarked));
+      (forStack * (1 - isInPlay) + index.branded[at]! * narrow * (1 - isProductInPlay));
     columns.vague[at] = (1 - applies[at]) / (1 + tellingWords);
     columns.wordsIfGeneral[at] = columns.words[at]! * general;
     columns.wordsInProject[at] = columns.words[at]! * knowsStack;

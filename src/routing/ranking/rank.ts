@@ -4,11 +4,11 @@ import type { Stack } from '../../library/types';
 import type { Evidence } from '../decision';
 import type { Task, Reading } from '../request/reading';
 import { BONUS, EXAMPLES, POINTS, REQUEST, SELECTION } from '../tuning';
-import { wordsMatching } from './bm25';
+import { wordsFoundIn } from './bm25';
 import type { Corpus, Rankable } from './corpus';
 import { declarationsIn, declaredEvidence } from './declared';
 import { explain } from './explain';
-import { type Measures, measure } from './features';
+import { measure } from './features';
 import { type Model, oddsOf, pointsOf } from './odds';
 
 export interface Ranked<T> {
@@ -47,7 +47,7 @@ export function rank<T extends Rankable>(
 ): Ranked<T>[] {
   const { task = reading, model, stack, similarities, bonusesOf, most = SELECTION.examined } = options;
   if (reading.stance === 'courtesy' && reading.typed.own.length === 0) return [];
-  const weights = similarities ? model.meaning : model.words;
+  const weights = (similarities && model.meaning) ?? model.words;
   const measures = measure(corpus, task, { ...reading, stack }, similarities);
   const earned = pointsOf(measures.columns, weights, corpus.places.length);
   const { foreign, example } = measures.columns;
@@ -71,7 +71,12 @@ export function rank<T extends Rankable>(
   const places = uniq([...leadersAmong(corpus.places, earned, isMatch, most), ...singledOut]);
   const best = places.reduce((top, at) => Math.max(top, earned[at]!), -Infinity);
 
-  const ranked = places.map((at): Ranked<T> => {
+  const found = wordsFoundIn(measures.words, places, corpus.items.length);
+  const ranked = places.map((at, slot): Ranked<T> => {
+    const words = found[slot]!;
+    const claimed = words
+      .filter(({ claimed, word }) => claimed && !word.everyday)
+      .map(({ word }) => word.stem);
     const item = corpus.items[at]!;
     const intent = intentOf(at);
     const isWanted = declared.askedFor.has(at) || declared.taught.has(at);
@@ -91,10 +96,10 @@ export function rank<T extends Rankable>(
       points,
       chance: 0,
       applies: measures.applies[at]!,
-      covers: new Set([...claimedStems(measures, at), ...triggers.flatMap(({ stems }) => stems)]),
+      covers: new Set([...claimed, ...triggers.flatMap(({ stems }) => stems)]),
       triggers,
       isWanted,
-      evidence: () => explain({ item, at, task, measures, weights, bonuses, points }),
+      evidence: () => explain({ item, at, task, words, measures, weights, bonuses, points }),
     };
   });
   const total = 1 + sumBy(ranked, ({ points }) => oddsOf(points));
@@ -119,10 +124,4 @@ function leadersAmong(
     leading[place] = points[at]!;
   }
   return contenders.filter((at) => points[at]! >= leading[0]!);
-}
-
-function claimedStems({ words }: Measures, at: number): string[] {
-  return wordsMatching(words, at)
-    .filter(({ claimed, word }) => claimed && !word.everyday)
-    .map(({ word }) => word.stem);
 }

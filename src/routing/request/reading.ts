@@ -11,14 +11,14 @@ import { phraseOf } from '../../language/words';
 import { REQUEST } from '../tuning';
 import { addresseesIn, namesAskedFor } from './invocations';
 import { openingVerbOf, partsOf } from './parts';
-import { type Query, queryOf, stepQueryOf } from './query';
+import { type SearchTerms, queryOf, stepQueryOf } from './searchTerms';
 import { type Stance, stanceOf } from './stance';
 import { NO_SUBJECT, type Subject, subjectAfter } from './subject';
 import type { Wording } from './wording';
 
 /** One task: a whole request, or a part of it. */
 export interface Task {
-  query: Query;
+  query: SearchTerms;
   activities: Activities;
   topics: TopicHit[];
   /** The technologies and products that it names. */
@@ -37,7 +37,7 @@ export interface Reading extends Task {
   /** Its separate tasks. Empty where there is one. */
   parts: Task[];
   /** The words of each step, where it has many. */
-  steps: Query[];
+  steps: SearchTerms[];
   /** What the conversation was about, and what it is about now. */
   earlier: Subject;
   subject: Subject;
@@ -67,12 +67,12 @@ export interface Surroundings {
   /** The embedding model's vector for the request. */
   meaning?: Float32Array;
   /** The stems by which installed entries name their products. */
-  marks?: ReadonlySet<string>;
+  productNameStems?: ReadonlySet<string>;
 }
 
 export function readRequest(
   wording: Wording,
-  { subject = NO_SUBJECT, meaning, marks }: Surroundings = {},
+  { subject = NO_SUBJECT, meaning, productNameStems }: Surroundings = {},
 ): Reading {
   const { request, own, pasted, entities, negated } = wording;
   const text = entities.proseWithFileNames;
@@ -81,7 +81,13 @@ export function readRequest(
     { text: entities.addresses, weight: REQUEST.addressWeight },
     { text: wording.background, weight: REQUEST.pasteWeight },
   ]);
-  const whole = taskOf(text, entities.prose, query, activitiesOf(wording.wanted, pasted, meaning), marks);
+  const whole = taskOf(
+    text,
+    entities.prose,
+    query,
+    activitiesOf(wording.wanted, pasted, meaning),
+    productNameStems,
+  );
   const stance = pasted === '' ? stanceOf(own, whole.activities) : 'task';
   const parts = partsOf(text);
   const leadingVerbs = parts.flatMap((part) => openingVerbOf(part) ?? []);
@@ -90,7 +96,7 @@ export function readRequest(
   const stems = phraseOf(entities.prose);
   const partOf = (part: string): Task => {
     const prose = withoutFalseNames(part);
-    return taskOf(part, prose, queryOf([{ text: prose, weight: 1 }]), activitiesOf(part), marks);
+    return taskOf(part, prose, queryOf([{ text: prose, weight: 1 }]), activitiesOf(part), productNameStems);
   };
   return {
     ...whole,
@@ -131,11 +137,13 @@ export function readRequest(
 function taskOf(
   text: string,
   prose: string,
-  query: Query,
+  query: SearchTerms,
   activities: Activities,
-  marks?: ReadonlySet<string>,
+  productNameStems?: ReadonlySet<string>,
 ): Task {
-  const products = query.words.filter(({ word }) => marks?.has(word.stem)).map(({ word }) => word.stem);
+  const products = query.words
+    .filter(({ word }) => productNameStems?.has(word.stem))
+    .map(({ word }) => word.stem);
   return {
     query,
     activities,

@@ -1,6 +1,6 @@
 import { difference, pull, uniq } from 'es-toolkit';
 import { listed } from '../../base/wording';
-import { applyChanges, type Change, type Configs, everywhere } from '../../workspace/configChanges';
+import { applyChanges, type ConfigChange, type Configs, everywhere } from '../../workspace/configChanges';
 import { configPathIn } from '../../library/config/layers';
 import { MODES } from '../../library/config/schema';
 import type { Catalog } from '../../routing/catalog';
@@ -19,7 +19,7 @@ interface Place {
   path: string;
 }
 
-type Step = (place: Place) => Promise<Change[] | undefined>;
+type Step = (place: Place) => Promise<ConfigChange[] | undefined>;
 
 /** Goes back to its menu after each change, which is saved at once. */
 export async function configure(configs: Configs): Promise<void> {
@@ -88,7 +88,10 @@ const askExclusions: Step = async ({ catalog, configs, path }) => {
   return (
     chosen && [
       ...difference(current, chosen).flatMap((item) => everywhere(configs, { kind: 'remove', keys, item })),
-      ...difference(chosen, current).map((item): Change => ({ path, edit: { kind: 'add', keys, item } })),
+      ...difference(chosen, current).map((item): ConfigChange => ({
+        path,
+        edit: { kind: 'add', keys, item },
+      })),
     ]
   );
 };

@@ -50,7 +50,7 @@ export function entryOption(entry: Entry, status: Status): Option<Entry> {
   return {
     value: entry,
     label: entry.name,
-    description: dotted(counted(entry.tokens, 'token'), stateOf(entry, status), sourceOf(entry)),
+    description: dotted(counted(entry.size.tokens, 'token'), stateOf(entry, status), sourceOf(entry)),
     detail: clipped(entry.description, LONGEST_DESCRIPTION),
   };
 }

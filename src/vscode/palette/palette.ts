@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { type Configs, setManualOnly } from '../../workspace/configChanges';
+import { type Configs, configsOf, setManualOnly } from '../../workspace/configChanges';
 import { type Learner, undoFeedback } from '../../features/learning/feedback';
-import { scanSummary } from '../../features/inspect/slashCommands';
+import { scanSummary } from '../../features/doctor/report';
 import type { Core } from '../core';
 import { workspaceRoots } from '../hostSources';
 import { configure } from './configure';
@@ -12,7 +12,7 @@ import { giveFeedback, routeTopic, teachMiss } from './feedback';
 import { addStarterSkills, clearHistory, exportMetrics, newSkill, openConfig } from './files';
 import { assignTool, load, reset, unassignTool, unload } from './skills';
 
-type Parts = Pick<Core, 'folders' | 'log' | 'registry' | 'router' | 'status' | 'store'>;
+type Parts = Pick<Core, 'folders' | 'log' | 'registry' | 'rescan' | 'router' | 'status' | 'store'>;
 /** A command's result is a sentence to show, if it has one. */
 type Command = (first: unknown, second: unknown) => Promise<string | void> | void;
 
@@ -22,11 +22,7 @@ const optionalText = text.optional().catch(undefined);
 const verdict = z.enum(['right', 'wrong']);
 
 export function registerPalette(extensionPath: string, core: Parts): vscode.Disposable {
-  const configs = (): Configs => ({
-    roots: vscode.workspace.isTrusted ? workspaceRoots() : [],
-    home: core.folders.home,
-    refresh: () => core.registry.refresh(),
-  });
+  const configs = (): Configs => configsOf(core, vscode.workspace.isTrusted ? workspaceRoots() : []);
   const learner = (): Learner => ({ ...core, configs: configs() });
   const commands: Record<string, Command> = {
     load: (name) => load(core, optionalText.parse(name)),

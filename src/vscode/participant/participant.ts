@@ -1,6 +1,10 @@
 import * as vscode from 'vscode';
 import { messageOf, Refusal } from '../../base/errors';
-import { SLASH_COMMANDS, type SlashCommand, unknownCommandReport } from '../../features/inspect/slashCommands';
+import {
+  SLASH_COMMANDS,
+  type SlashCommand,
+  unknownCommandReport,
+} from '../../features/inspect/slashCommands';
 import { commandIn } from '../../delivery/hooks/promptText';
 import { escapeMarkdown, toMarkdown } from '../../base/render';
 import type { Report } from '../../base/report';
@@ -12,6 +16,7 @@ import { EditTool } from './edits';
 import { ChatHistory, conversationOf, type Incoming, type Metadata, metadataOf } from './exchanges';
 import { withLink } from './notes';
 import { registerChatButtons } from './rerun';
+import { scanReport } from '../../features/doctor/report';
 
 const USAGE =
   'Type a request, such as “review this PR”, and I will answer with only the skills and tools that it needs.';
@@ -101,7 +106,10 @@ async function runCommand(
 ): Promise<void> {
   const { store, toolbox, registry } = core;
   const status = await core.status(conversation, request.model.maxInputTokens);
-  const report = await run({ status, store, toolbox, rebuild: () => registry.rebuild() }, request.prompt);
+  const report = await run(
+    { status, store, toolbox, rebuild: async () => scanReport(await registry.rebuild()) },
+    request.prompt,
+  );
   stream.markdown(toMarkdown(report));
   if (report.sections.some(({ more }) => more)) {
     stream.markdown(
@@ -115,5 +123,5 @@ async function runCommand(
     );
   }
   if (request.command === 'configure')
-    stream.button({ title: 'Change settings…', command: COMMANDS.configure });
+    stream.button({ title: 'RerunChoice settings…', command: COMMANDS.configure });
 }

@@ -7,7 +7,7 @@ import type { Choice } from '../../routing/input';
 const SEND = 'contextRouter.chat.send';
 const RERUN = /^Run request (\d+) (?:with (skill|agent) (.+)|without (a skill|an agent)|as planned)$/i;
 
-export type Change = { skill: string | null } | { agent: string | null };
+export type RerunChoice = { skill: string | null } | { agent: string | null };
 
 export interface Rerun {
   position: number;
@@ -27,7 +27,7 @@ export function sendButton(title: string, text: string): vscode.Command {
 }
 
 /** `position` counts the conversation's exchanges from 0. */
-export function rerunButton(title: string, position: number, change: Change): vscode.Command {
+export function rerunButton(title: string, position: number, change: RerunChoice): vscode.Command {
   const [kind, article, name] =
     'skill' in change ? ['skill', 'a', change.skill] : ['agent', 'an', change.agent];
   // Chat would take a `#` or `@` in a name as a reference.

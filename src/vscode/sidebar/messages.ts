@@ -7,8 +7,16 @@ import { sourceOf } from '../../library/names';
 import type { Diagnostic } from '../../library/types';
 import { dispatchSections } from '../../workspace/reports/dispatch';
 import { gatingSentence, noToolsSentence, stateOf, toolStatesOf } from '../../features/inspect/inventory';
-import { loadSummary } from '../../workspace/reports/line';
-import { activityOf, evidenceOf, explanation, fateOf, fullLog, MEANING, toolRows } from '../../workspace/reports/log';
+import { loadSummary, shortlisted } from '../../workspace/reports/line';
+import {
+  activityOf,
+  evidenceOf,
+  explanation,
+  fateOf,
+  fullLog,
+  MEANING,
+  toolRows,
+} from '../../workspace/reports/log';
 import { dotted, section } from '../../base/report';
 import { missSentence } from '../../features/inspect/stats';
 import { hotReport, metricsReport } from '../../features/inspect/usage';
@@ -22,6 +30,7 @@ import { missesIn } from '../../state/misses';
 import type { Status } from '../../state/status';
 import { unmatchedTopics } from '../../state/unmatched';
 import type { BudgetView, Message, TurnView } from './protocol';
+import { weightOf } from '../../routing/loading/claims';
 
 const LONGEST_DESCRIPTION = 600;
 const MOST_CANDIDATES = 5;
@@ -47,8 +56,8 @@ export function registryMessage(
       description: clipped(oneLine(entry.description), LONGEST_DESCRIPTION),
       source: sourceOf(entry),
       capability: entry.capability,
-      tokens: entry.tokens,
-      weight: entry.weight,
+      tokens: entry.size.tokens,
+      weight: weightOf(entry),
       triggers: entry.triggers,
       negativeTriggers: entry.negativeTriggers,
       manualOnly: entry.manualOnly,
@@ -93,9 +102,11 @@ export function activityMessage(status: Status, toolbox: Toolbox, mostTurns: num
     turns: turns.slice(-mostTurns).reverse().map(turnViewOf),
     turnCount: turns.length,
     topics: unmatchedTopics(catalog, turns),
-    misses: missesIn(status)
-      .slice(0, MOST_MISSES)
-      .map((miss) => ({ turnId: miss.turn.id, skill: miss.skill, text: missSentence(miss) })),
+    misses: missesIn(status, MOST_MISSES).map((miss) => ({
+      turnId: miss.turn.id,
+      skill: miss.skill,
+      text: missSentence(miss),
+    })),
     hot: hotReport(status).sections,
     metrics: metricsReport(status).sections,
   };
@@ -160,7 +171,7 @@ function turnViewOf(past: PastTurn): TurnView {
   const summary = dotted(
     observed && 'Only observed',
     loadSummary(decision, false),
-    shortlist.length > 0 && `shortlisted ${shortlist.join(', ')}`,
+    shortlisted(shortlist),
     dispatch.agent !== null && `agent ${dispatch.agent}`,
     route && `route ${route.name}`,
     (outcome === 'cancelled' || outcome === 'failed') && outcome,

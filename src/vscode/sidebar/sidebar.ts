@@ -15,6 +15,7 @@ import { openFile } from '../palette/files';
 import { activityMessage, hooksMessage, logMessage, previewMessage, registryMessage } from './messages';
 import { pageHtml } from './page';
 import { type FromPage, fromPageSchema, type PageCommand, type ToPage } from './protocol';
+import { ADAPTERS } from '../../hosts/table';
 
 type Parts = Pick<Core, 'folders' | 'log' | 'registry' | 'router' | 'status' | 'store' | 'toolbox'>;
 
@@ -86,7 +87,11 @@ class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
           }),
         );
       page.catalog = status.catalog;
-      this.post(hooksMessage(hookStatuses({ roots: workspaceRoots(), folders: core.folders }, status.turns)));
+      this.post(
+        hooksMessage(
+          hookStatuses({ roots: workspaceRoots(), folders: core.folders, hosts: ADAPTERS }, status.turns),
+        ),
+      );
       this.post(activityMessage(status, toolbox, this.mostTurns));
       await this.preview();
     } catch (error) {

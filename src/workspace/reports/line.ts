@@ -1,6 +1,7 @@
 import { counted, figure, listed } from '../../base/wording';
 import type { Decision, LoadedSkill } from '../../routing/decision';
 import { dotted } from '../../base/report';
+import { upperFirst } from 'es-toolkit';
 
 // A whole decision in one line.
 
@@ -31,7 +32,7 @@ export function logLine(decision: Decision, showsReasoning: boolean): string {
   return dotted(
     loadSummary(decision, showsReasoning),
     noRoomFor(decision),
-    shortlist.length > 0 && `shortlisted ${shortlist.join(', ')}`,
+    shortlisted(shortlist),
     dispatch.agent !== null && `agent ${dispatch.agent}`,
     `${figure(tools.length)} of ${counted(gating.total, 'tool')}`,
     `${figure(budget.used)} of ${counted(budget.available, 'token')}`,
@@ -45,11 +46,15 @@ export function hookLine(decision: Decision): string {
   const line = dotted(
     skills.length > 0 && loadSummary(decision, false),
     noRoomFor(decision),
-    shortlist.length > 0 && `shortlisted ${shortlist.join(', ')}`,
+    shortlisted(shortlist),
     dispatch.agent !== null && `advised the agent ${dispatch.agent}`,
     dispatch.docs.length > 0 && `added ${listed(dispatch.docs)}`,
   );
-  return line && `${line.charAt(0).toUpperCase()}${line.slice(1)}.`;
+  return line && `${upperFirst(line)}.`;
+}
+
+export function shortlisted(names: readonly string[]): string | false {
+  return names.length > 0 && `shortlisted ${names.join(', ')}`;
 }
 
 function noRoomFor({ budget }: Decision): string | false {

@@ -3,9 +3,9 @@ import { existsSync, readdirSync, readFileSync, renameSync, statSync } from 'nod
 import { join } from 'node:path';
 import { powerShellQuoted } from '../../../src/features/setup/launch';
 import { refreshRuntime } from '../../../src/features/setup/runtime';
-import type { Step } from '../../../src/features/setup/plan';
+import type { SetupStep } from '../../../src/features/setup/plan';
 import { Setup } from '../../../src/features/setup/setup';
-import { adapterNamed, HOST_NAMES } from '../../../src/hosts/table';
+import { adapterNamed, ADAPTERS, HOST_NAMES } from '../../../src/hosts/table';
 import { deploy, findingsOf, GATED_FILES, hooksIn, runCli, snapshotOf } from '../../support/hooks';
 import { type Files, scratch, skill } from '../../support/scratch';
 
@@ -27,9 +27,14 @@ const PERSONAL = { '~/.claude/skills/notes/SKILL.md': skill('notes', 'Keeps note
 function placeWith(files: Files) {
   const dist = Object.fromEntries(readdirSync('dist').map((name) => [`dist/${name}`, 'one']));
   const place = scratch({ ...GATED_FILES, ...dist, ...PERSONAL, ...files });
-  const setupOf = (host: string, step: Step, isUser = false) =>
+  const setupOf = (host: string, step: SetupStep, isUser = false) =>
     new Setup(
-      { adapter: adapterNamed(host), root: isUser ? undefined : place.workspace, folders: place.folders },
+      {
+        adapter: adapterNamed(host),
+        root: isUser ? undefined : place.workspace,
+        folders: place.folders,
+        hosts: ADAPTERS,
+      },
       step,
     );
   const run = (...args: Parameters<typeof setupOf>) =>
@@ -175,7 +180,7 @@ describe('set-up', () => {
     const root = place.path('../moved');
     renameSync(place.workspace, root);
     await new Setup(
-      { adapter: adapterNamed('claude'), root, folders: place.folders },
+      { adapter: adapterNamed('claude'), root, folders: place.folders, hosts: ADAPTERS },
       { kind: 'remove' },
     ).apply('', '');
     assert.equal(read('../moved/.mcp.json'), SERVERS);

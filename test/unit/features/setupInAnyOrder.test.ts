@@ -63,6 +63,7 @@ for (const adapter of ADAPTERS)
       const targetIn = (scope: string) => ({
         adapter,
         folders,
+        hosts: ADAPTERS,
         root: scope === 'user' ? undefined : root,
         isTeam: scope === 'team',
       });
@@ -127,7 +128,13 @@ for (const adapter of ADAPTERS)
       }
 
       if (endsWithUninstall)
-        await new Uninstall({ folders, roots: [root], deletesData: false }).apply(async () => {});
+        await new Uninstall({
+          folders,
+          roots: [root],
+          hosts: ADAPTERS,
+          deletesData: false,
+          toDeleteData: '',
+        }).apply(async () => {});
       else for (const scope of ['user', 'team', 'workspace']) await run(scope, 'remove');
       const left = Object.entries(filesOf(place)).filter(([path]) => !path.endsWith('SKILL.md'));
       assert.deepEqual(

@@ -7,7 +7,7 @@ import { writeAtomically } from '../../../src/base/files';
 import { editConfigFile } from '../../../src/library/config/edit';
 import { launchersIn } from '../../../src/features/setup/launch';
 import { Setup } from '../../../src/features/setup/setup';
-import { adapterNamed, HOST_NAMES } from '../../../src/hosts/table';
+import { adapterNamed, ADAPTERS, HOST_NAMES } from '../../../src/hosts/table';
 import {
   deploy,
   filesOf,
@@ -107,7 +107,10 @@ describe('set-up', () => {
         real(place.path('~/.claude.json'), JSON.stringify({ saves: ++saves }));
       return real(path, content, ...rest);
     };
-    const setup = new Setup({ adapter: adapterNamed('claude'), folders: place.folders }, { kind: 'install' });
+    const setup = new Setup(
+      { adapter: adapterNamed('claude'), folders: place.folders, hosts: ADAPTERS },
+      { kind: 'install' },
+    );
     await withFs('writeFileSync', saveMeanwhile, () => setup.apply('dist', process.execPath));
     assert.match(place.read('~/.claude.json'), /"saves":2[^]*context-router/);
     const backups = join(place.folders.data, 'backups');

@@ -128,7 +128,7 @@ describe('Claude Code', () => {
       '~/managed/.claude/skills/audit/SKILL.md': skill('audit', 'Audits.'),
     });
     const usableWith = async (files: Files) => {
-      const folders = { ...place.folders, claudeManaged: place.path('~/managed') };
+      const folders = { ...place.folders, hosts: { claude: { managed: place.path('~/managed') } } };
       return (await place.write(files).scan({ folders, caller: { host: 'claude' } })).entries.map(
         ({ name }) => name,
       );

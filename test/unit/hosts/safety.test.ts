@@ -20,6 +20,7 @@ import {
   turnsOf,
 } from '../../support/hooks';
 import { type Scratch, scratch } from '../../support/scratch';
+import { copilotFolders } from '../../../src/hosts/copilot/folders';
 
 const read = (place: Scratch, path: string) => readFileSync(place.path(path), 'utf8');
 
@@ -149,7 +150,7 @@ describe('set-up', () => {
 
   it('tells VS Code of the plugin, and has Copilot start the tool hook only where it matters', () => {
     const place = scratch();
-    const editor = place.folders.editors[0]!;
+    const editor = copilotFolders(place.folders).editors[0]!;
     mkdirSync(editor, { recursive: true });
     runCli(place, ['setup', '--yes', 'copilot']);
     assert.deepEqual(JSON.parse(read(place, join(editor, 'settings.json'))), {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Gatherer } from '../../../src/workspace/gather';
 import { Catalog } from '../../../src/routing/catalog';
 import { decide } from '../../../src/routing/decide';
-import { Meaning, type MeaningOptions } from '../../../src/language/encoder/meaning';
+import { Meaning, type MeaningOptions, type Patience } from '../../../src/language/encoder/meaning';
 import { MODEL } from '../../../src/language/encoder/model';
 import { countAllTokens } from '../../../src/language/tokens';
 import { MODEL_FOLDER, needsModel } from '../../support/embeddingModel';
@@ -20,12 +20,12 @@ describe('meaning', () => {
       modelFolder: MODEL_FOLDER,
       cacheFolder: scratch().root,
       runtimeFolder,
-      patience: 'wait' as const,
     };
     opened.push(new Meaning({ ...usual, ...options }));
     return opened.at(-1)!;
   };
-  const stateOf = async (meaning: Meaning) => (await meaning.compare('my engine is broken', documents)).state;
+  const stateOf = async (meaning: Meaning, patience?: Patience) =>
+    (await meaning.compare('my engine is broken', documents, patience)).state;
   afterEach(() => Promise.all(opened.splice(0).map((meaning) => meaning.close())));
 
   it('takes a missing or partial model for none', async () => {
@@ -43,33 +43,32 @@ describe('meaning', () => {
     });
 
     it('goes on serving a library that is ready, or nearly, while it works on another', async () => {
-      const meaning = open({ patience: 'background' });
+      const meaning = open();
       await meaning.prepare(documents);
       const large = { entries: Array.from({ length: 2_000 }, (_, at) => [`Counts depot ${at}.`]), tools: [] };
       let isLargeReady = false;
       void meaning.prepare(large).then(() => (isLargeReady = true));
-      assert.equal((await meaning.compare('bread', { ...documents, tools: [] })).state, 'used');
+      assert.equal((await meaning.compare('bread', { ...documents, tools: [] }, 0)).state, 'used');
       await meaning.prepare({ entries: [['An edited skill.']], tools: [] });
       assert.equal(isLargeReady, false);
     });
 
     it('answers at once while it warms up in the background', async () => {
-      const meaning = open({ patience: 'background' });
-      assert.equal(await stateOf(meaning), 'warming-up');
+      const meaning = open();
+      assert.equal(await stateOf(meaning, 0), 'warming-up');
       await meaning.prepare(documents);
-      assert.equal(await stateOf(meaning), 'used');
+      assert.equal(await stateOf(meaning, 0), 'used');
     });
 
     it('shares vectors through the cache, and works out only new passages', async () => {
       const cacheFolder = scratch().root;
-      assert.equal(await stateOf(open({ cacheFolder, patience: 'cached-only' })), 'warming-up');
+      assert.equal(await stateOf(open({ cacheFolder }), 'cached-only'), 'warming-up');
       await open({ cacheFolder }).prepare(documents);
-      assert.equal(await stateOf(open({ cacheFolder, patience: 'cached-only' })), 'used');
+      assert.equal(await stateOf(open({ cacheFolder }), 'cached-only'), 'used');
       const totals: number[] = [];
-      await open({ cacheFolder, onProgress: (_, total) => totals.push(total) }).prepare({
-        ...documents,
-        tools: [['New.']],
-      });
+      await open({ cacheFolder }).prepare({ ...documents, tools: [['New.']] }, (_, total) =>
+        totals.push(total),
+      );
       assert.deepEqual(totals, [1]);
     });
 

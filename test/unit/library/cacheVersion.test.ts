@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { digestOf } from '../../../src/base/paths';
 import { CACHE_VERSION } from '../../../src/library/entries/cache';
 import { parseEntry } from '../../../src/library/entries/parse';
-import { loadTokenCounter } from '../../../src/language/tokens';
 import { ABBREVIATIONS, EVERYDAY_WORDS, STOP_WORDS } from '../../../src/language/wordLists';
 import { skill } from '../../support/scratch';
 
@@ -26,11 +25,8 @@ const SAMPLES = [
 ];
 
 describe('the index cache’s version', () => {
-  it('follows what parsing gives, so that no user keeps a stale index', async () => {
-    const count = await loadTokenCounter();
-    const digest = digestOf(
-      JSON.stringify(SAMPLES.map((text) => parseEntry(text, 'a/SKILL.md', 'skill', count))),
-    );
+  it('follows what parsing gives, so that no user keeps a stale index', () => {
+    const digest = digestOf(JSON.stringify(SAMPLES.map((text) => parseEntry(text, 'a/SKILL.md', 'skill'))));
     assert.equal(
       CACHE_VERSION,
       digest,

@@ -1,10 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import {
-  parseConfig,
-  parseRoutingMatrix,
-  parseSmartRouterSettings,
-} from '../../../src/library/config/parse';
+import { parseConfig, parseRoutingMatrix, parseSmartRouterSettings } from '../../../src/library/config/parse';
 import { DEFAULT_CONFIG } from '../../../src/library/config/schema';
 import { scan, scratch, skill } from '../../support/scratch';
 import { namesIn, problemsIn } from './outline';

@@ -32,7 +32,7 @@ describe('an entry’s content', () => {
       core,
       `Does a.\n\nOutline of the whole skill: One; Two; Three; Rules\n\n${sections[0]}\n\n${sections[3]}`,
     );
-    assert.ok(Buffer.byteLength(core) <= LIMITS.coreBytes && entry.coreTokens < entry.tokens);
+    assert.ok(Buffer.byteLength(core) <= LIMITS.coreBytes && entry.size.coreTokens < entry.size.tokens);
   });
 
   it('is refused when a link has taken the file’s place since the scan', async () => {

@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import { parseEntry } from '../../../src/library/entries/parse';
 import { scan, scratch, skill } from '../../support/scratch';
 import { namesIn, problemsIn } from './outline';
+import { weightOf } from '../../../src/routing/loading/claims';
 
-const parse = (source: string) =>
-  parseEntry(source, '/skills/notes/SKILL.md', 'skill', (text) => text.length);
+const parse = (source: string) => parseEntry(source, '/skills/notes/SKILL.md', 'skill');
 const withFields = (lines: string) => parse(`---\nname: notes\n${lines}\n---\nKeep notes.`);
 const places = ({ findings }: ReturnType<typeof parse>) =>
   findings.map(({ severity, line }) => [severity, line]);
@@ -155,7 +155,7 @@ describe('an entry file', () => {
       Object.fromEntries([...files, sized('e', 9, { context_weight: 'Heavy' })]),
     );
     assert.deepEqual(
-      entries.map(({ weight, tokens }) => `${weight} ${tokens}`),
+      entries.map((entry) => `${weightOf(entry)} ${entry.size.tokens}`),
       ['minimal 499', 'light 500', 'medium 2000', 'heavy 5000', 'heavy 9'],
     );
   });

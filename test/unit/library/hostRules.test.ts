@@ -84,7 +84,7 @@ describe('Claude Code’s rules', () => {
     assert.deepEqual(await winnerIn(IN_COPILOT), ['.claude/skills/deploy']);
     assert.deepEqual(await winnerIn({}), ['skills/deploy']);
     place.write(skillsAt('../managed/.claude/skills/deploy'));
-    const folders = { ...place.folders, claudeManaged: place.path('../managed') };
+    const folders = { ...place.folders, hosts: { claude: { managed: place.path('../managed') } } };
     assert.deepEqual(await winnerIn({ ...IN_CLAUDE, folders }), ['../managed/.claude/skills/deploy']);
   });
 
@@ -233,18 +233,19 @@ describe('a repository’s config', () => {
 });
 
 describe('a scan that is cut short', () => {
-  it('leaves its progress for the next', async () => {
-    const place = scratch(skillsAt(...['a', 'b', 'c', 'd'].map((name) => `skills/${name}`)));
-    let now = 0;
-    const clock = mock.method(performance, 'now', () => (now += 1_000));
-    const killed = place.scanner().scan((done) => assert.ok(done < 2, 'killed'));
+  it('keeps each full segment of a scan that is cut short', async () => {
+    const files = Array.from({ length: 610 }, (_, at) => [
+      `skills/s${at}/SKILL.md`,
+      skill(`s${at}`, 'Text.'),
+    ]);
+    const place = scratch(Object.fromEntries(files));
     await assert.rejects(
-      killed.finally(() => clock.mock.restore()),
+      place.scanner().scan((done) => assert.ok(done < 605, 'killed')),
       /killed/,
     );
     const next = place.scanner();
-    assert.equal((await next.scan()).entries.length, 4);
-    assert.equal(next.filesRead, 2);
+    assert.equal((await next.scan()).entries.length, 610);
+    assert.equal(next.cache.filesRead, 10);
   });
 });
 

@@ -134,7 +134,7 @@ describe('a home with every host’s layout', () => {
       .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
       .filter((item) => item.isFile())
       .map((file) => readFileSync(join(file.parentPath, file.name), 'utf8'));
-    assert.deepEqual([registry.diagnostics.length, written.length], [3, 2]);
+    assert.deepEqual([registry.diagnostics.length, written.length], [3, 3]);
     for (const output of [JSON.stringify(registry), ...written]) assert.ok(!output.includes('hunter2'));
   });
 });

@@ -5,12 +5,13 @@ import { connect, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { addressOf, isPrivate } from '../../../src/resident/address';
-import { ask, originOf } from '../../../src/resident/client';
+import { ask, clientOf } from '../../../src/resident/client';
 import { serve } from '../../../src/resident/server';
 import { eventually } from '../../support/editor/eventually';
 import { CLI, deploy, findingsOf, runCli, turnsOf } from '../../support/hooks';
 import { isAlive, promptIn, residentOf } from '../../support/resident';
 import { type Scratch, scratch } from '../../support/scratch';
+import { pick } from 'es-toolkit';
 
 const PASTED = /Text of deploy/;
 
@@ -42,14 +43,32 @@ describe('the resident’s life', () => {
     assert.match(runCli(place, ['status']).stdout, /3 requests answered[^]*workspace.*claude · 1 entry/);
     assert.deepEqual(JSON.parse(runCli(place, ['stop', '--json']).stdout), { stopped: true, pid });
     await eventually(() => !isAlive(pid));
-    assert.ok(!existsSync(addressOf(place.folders).door));
+    assert.ok(!existsSync(addressOf(place.folders).socketFile));
     assert.deepEqual(JSON.parse(runCli(place, ['stop', '--json']).stdout), { stopped: false });
   });
 
-  it('does not start when it is switched off, or for route', async () => {
+  it('does not start when it is switched off', async () => {
     assert.match(await promptIn(place, 'ship it', { env: { CONTEXT_ROUTER_RESIDENT: 'off' } }), PASTED);
-    runCli(place, ['route', 'ship it']);
     assert.equal(await residentOf(place), undefined);
+  });
+
+  it('starts for a command, and answers each as that process would', async () => {
+    place.write({ 'tools.json': [{ name: 'mcp_ci_ship', description: 'Ships it.' }] });
+    const alone = { ...place, env: { ...place.env, CONTEXT_ROUTER_RESIDENT: 'off' } };
+    const commands = [
+      ['route', 'ship it', '--tools', 'tools.json', '--file', 'tools.json', '--json'],
+      ['--cwd', '.claude', 'list'],
+      ['why', 'deploy'],
+      ['load', 'nonsense'],
+      ['route', '--nonsense'],
+    ];
+    for (const args of commands) {
+      const [own, passedOn] = [alone, place].map((each) =>
+        pick(runCli(each, args), ['status', 'stdout', 'stderr']),
+      );
+      assert.deepEqual(passedOn, own);
+    }
+    assert.equal((await residentOf(place))?.answered, commands.length);
   });
 
   it('is replaced after a kill has left its socket behind', async () => {
@@ -70,7 +89,7 @@ describe('the resident’s life', () => {
         dying.close();
         socket.destroy();
       }),
-    ).listen(addressOf(other.folders).door);
+    ).listen(addressOf(other.folders).socketFile);
     const env = { XDG_CACHE_HOME: other.env.XDG_CACHE_HOME };
     assert.match(await promptIn(place, 'ship it', { env, fields: { prompt_id: 'one' } }), PASTED);
     assert.equal((await residentOf(place))?.answered, 2);
@@ -81,7 +100,7 @@ describe('the resident’s life', () => {
   it('is done without when it hangs, and then ended', async () => {
     const pid = await started();
     process.kill(pid, 'SIGSTOP');
-    utimesSync(addressOf(place.folders).pulse, 0, 0);
+    utimesSync(addressOf(place.folders).heartbeatFile, 0, 0);
     try {
       assert.equal(await promptIn(place, 'ship it'), '');
       await eventually(() => !isAlive(pid));
@@ -106,8 +125,8 @@ describe('the resident’s life', () => {
     const pid = await started();
     const job = { kind: 'hook' as const, args: [], event: '', isRepeat: false };
     const from = async (version: string) => {
-      const origin = { ...originOf(dirname(CLI), 10_000), folders: place.folders, version };
-      return (await ask(addressOf(place.folders), { kind: 'job', origin, job }, origin.deadline)).kind;
+      const client = { ...clientOf(dirname(CLI), 10_000), folders: place.folders, version };
+      return (await ask(addressOf(place.folders), { kind: 'job', client, job }, client.deadline)).kind;
     };
     assert.deepEqual([await from('0.0.1'), await from('10.0.0')], ['declined', 'leaving']);
     await eventually(() => !isAlive(pid));
@@ -122,13 +141,18 @@ describe('the resident’s life', () => {
 
   it('ends when it is idle', async () => {
     mkdirSync(addressOf(place.folders).folder, { recursive: true, mode: 0o700 });
-    await serve({ folders: place.folders, runtime: dirname(CLI), perform: assert.fail as never, idleMs: 10 });
+    await serve({
+      folders: place.folders,
+      runtime: dirname(CLI),
+      runCommand: assert.fail as never,
+      idleMs: 10,
+    });
     assert.equal(await residentOf(place), undefined);
   });
 
   it('outlives a request that makes no sense, and a hook with no event', async () => {
     const pid = await started();
-    const socket = connect(addressOf(place.folders).door);
+    const socket = connect(addressOf(place.folders).socketFile);
     await once(socket, 'connect');
     socket.write('{"kind":\n');
     assert.equal(await text(socket), '{"kind":"declined"}\n');
@@ -143,10 +167,10 @@ describe('the resident’s life', () => {
     await started();
     const address = addressOf(place.folders);
     assert.deepEqual(
-      [address.folder, address.door].map((path) => statSync(path).mode & 0o777),
+      [address.folder, address.socketFile].map((path) => statSync(path).mode & 0o777),
       [0o700, 0o600],
     );
-    assert.ok(addressOf({ cache: '/long'.repeat(50) }).door.length < 100);
+    assert.ok(addressOf({ cache: '/long'.repeat(50) }).socketFile.length < 100);
     chmodSync(place.workspace, 0o755);
     chmodSync(place.home, 0o700);
     place.link('link', '~');

@@ -175,3 +175,15 @@ describe('a question', () => {
     assert.equal((await begin('A')).resumed, false);
   });
 });
+
+describe('a skill that was reduced for one turn', () => {
+  for (const level of [1, 3])
+    it(`is back at default_level ${level} on the next`, async () => {
+      const config = { '.context-router.yml': `routing: { default_level: ${level} }` };
+      const { begin, route } = await routerOver({ ...triggered('pottery'), ...config });
+      const turn = await begin('pottery');
+      turn.reduce({ pottery: 0 });
+      assert.equal(turn.end('routed').decision.budget.used, 0);
+      assert.equal((await route('yes, do it')).skills[0]?.level, level);
+    });
+});

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { setTimeout as pause } from 'node:timers/promises';
-import { NotReady } from '../../../src/workspace/open';
-import { LiveCatalog } from '../../../src/workspace/liveCatalog';
-import { EnginePool } from '../../../src/workspace/pool';
+import { LiveCatalog, NotReady } from '../../../src/workspace/liveCatalog';
+import { WorkspacePool } from '../../../src/workspace/pool';
 import type { Catalog } from '../../../src/routing/catalog';
 import { type Files, type Scratch, scratch, skill } from '../../support/scratch';
+import { HOST_RULES } from '../../../src/hosts/rules';
 
 const bake = (description = 'Bakes bread.', frontMatter = {}) => skill('bake', description, { frontMatter });
 const BAKE = '.claude/skills/bake/SKILL.md';
@@ -15,8 +15,11 @@ const WATCHED_MS = 800;
 
 async function live(files: Files) {
   const place = scratch(files);
-  const options = { roots: [place.workspace], trusted: true, folders: place.folders };
-  const catalog = new LiveCatalog({ ...options, caller: { host: 'claude', files: [] } }, () => {});
+  const options = { roots: [place.workspace], trusted: true, folders: place.folders, hostRules: HOST_RULES };
+  const catalog = new LiveCatalog(
+    { ...options, caller: { host: 'claude', files: [] } },
+    { onScanned: (_, freshness) => void freshness.watch() },
+  );
   const current = (...inPlay: string[]) =>
     catalog.current(
       inPlay.map((file) => place.path(file)),
@@ -113,14 +116,30 @@ describe('a live catalog', () => {
     assert.equal((await current()).skill('s7')?.description, 'One of few.');
     catalog.close();
   });
+
+  it('answers from the last scan of a very large library, without the edited skill, but waits for settings', async () => {
+    const many = Array.from({ length: 3_001 }, (_, at) => [
+      `skills/s${at}/SKILL.md`,
+      `---\nname: s${at}\ndescription: Many.\n---`,
+    ]);
+    const { place, catalog, current } = await live(Object.fromEntries(many));
+    await current();
+    place.write({ 'skills/s7/SKILL.md': skill('s7', 'Few.'), 'skills/new/SKILL.md': skill('new', 'New.') });
+    const interim = await current();
+    assert.deepEqual([interim.skills.length, interim.skill('s7')], [3_000, undefined]);
+    assert.equal((await catalog.current()).skill('s7')?.description, 'Few.');
+    place.write({ '.context-router.yml': 'exclude: s8' });
+    assert.equal((await current()).skill('s8'), undefined);
+    catalog.close();
+  });
 });
 
-describe('the pool of engines', () => {
+describe('the pool of workspaces', () => {
   it('drops a workspace that is unused, deleted or crowded out', async () => {
     const place = scratch(
       Object.fromEntries(Array.from({ length: 14 }, (_, at) => [`w${at}/${BAKE}`, bake()])),
     );
-    const pool = new EnginePool('dist');
+    const pool = new WorkspacePool({ hostRules: HOST_RULES, runtimeFolder: 'dist', isResident: true });
     for (let at = 0; at < 14; at++) {
       const need = { roots: [place.path(`w${at}`)], folders: place.folders, deadline: Date.now() + 60_000 };
       await pool.use(need, ({ catalog }) => catalog());

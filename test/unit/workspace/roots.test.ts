@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { projectAround } from '../../../src/workspace/roots';
+import { ROOTS } from '../../../src/hosts/rules';
 import { scratch } from '../../support/scratch';
 
 describe('the project around a folder', () => {
@@ -18,7 +18,7 @@ describe('the project around a folder', () => {
     it(`is ${root} from ${start}, with ${marks.join(' and ')}`, () => {
       const place = scratch(Object.fromEntries(marks.map((mark) => [mark, ''])));
       const linkedHome = place.link('../linked-home', '~').path('../linked-home');
-      assert.equal(projectAround(place.path(start), linkedHome), place.path(root));
+      assert.equal(ROOTS.projectAround(place.path(start), linkedHome), place.path(root));
     });
   }
 });

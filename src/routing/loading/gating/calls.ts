@@ -1,16 +1,60 @@
 import { listed, oneLine } from '../../../base/wording';
 import { ToolResolver } from './resolver';
 import { Toolbox } from '../../toolbox';
-import { hasCutPrefix, keyOf, SERVER_PREFIX_LENGTH, serverOf, splitToolName } from '../../../language/toolNames';
-import { SKILL_TOOL_NAMES } from '../../../delivery/toolNames';
-import type { HookGate } from '../../../state/ledger';
+import {
+  hasCutPrefix,
+  keyOf,
+  SERVER_PREFIX_LENGTH,
+  serverOf,
+  splitToolName,
+} from '../../../language/toolNames';
+import { SKILL_TOOL_NAMES } from '../../ownTools';
+import type { CallGate } from './schema';
+import { uniq } from 'es-toolkit';
+import { addressesOf } from '../../../library/names';
+import type { Entry } from '../../../library/types';
+import type { Catalog } from '../../catalog';
+import type { Decision } from '../../decision';
+import { conflictBetween } from '../conflicts/between';
+import { assignmentsOf } from './gate';
 
 const MOST_NAMED_OWNERS = 3;
+
+/** The gate follows the decision, not the text that the conversation still holds. Otherwise it could only widen. */
+export function callGateOf(catalog: Catalog, decision: Decision, host: string): CallGate | undefined {
+  if (catalog.config.tools.gating !== 'strict') return undefined;
+  const loaded = decision.skills.map(({ name }) => catalog.requireSkill(name));
+  const openers = {
+    agent: catalog.agent(decision.dispatch.agent ?? ''),
+    routeTools: decision.dispatch.tools ?? [],
+  };
+  // The load tool does not know its conversation, so it refuses a skill only for a conflict with these.
+  const fixed = decision.skills
+    .filter(({ cause }) => cause === 'pinned' || cause === 'always-on')
+    .map(({ name }) => catalog.requireSkill(name));
+  const mayLoad = (entry: Entry): boolean =>
+    !entry.manualOnly && !fixed.some((other) => conflictBetween(catalog, other, entry));
+  return {
+    servers: uniq(catalog.registry.servers.map(({ name }) => name)),
+    open: uniq(assignmentsOf(catalog, loaded, openers).flatMap(({ patterns }) => patterns)),
+    owners: catalog.skills
+      .filter((entry) => entry.tools.some(mayBeMcp) && mayLoad(entry))
+      .map((entry) => ({
+        addresses: uniq([...addressesOf(entry), (entry.hostNames[host] ?? entry.name).toLowerCase()]),
+        tools: entry.tools.filter(mayBeMcp),
+      })),
+  };
+}
+
+/** Many skills list only a host's own tools, such as `Read` and `Bash(git:*)`, which would bloat the ledger. */
+function mayBeMcp(pattern: string): boolean {
+  return !/^[a-z]+$|\(/i.test(pattern);
+}
 
 /** Why an MCP tool may not run, if it may not. */
 export function refusalOf(
   tool: { name: string; server: string },
-  { servers, open, owners }: HookGate,
+  { servers, open, owners }: CallGate,
   fetched: readonly string[],
 ): string | undefined {
   const resolver = new ToolResolver(
@@ -38,7 +82,7 @@ export function refusalOf(
  * has. Where a pattern's server is in doubt, a tool of that name stays in view on every server.
  */
 export function closedKeysOf(
-  { servers, open, owners }: HookGate,
+  { servers, open, owners }: CallGate,
   fetched: readonly string[],
 ): string | undefined {
   if (servers.length === 0) return undefined;

@@ -31,6 +31,22 @@ export type Gated = Pick<Decision, 'tools' | 'gating' | 'notices'> & { tokens: n
 
 export const MOST_GATED_TOOLS = LIMITS.toolsPerRequest - GATING.slotsForOwnTools;
 
+/** The tools that are assigned for a turn with these skills, as patterns. Strict gating opens no others. */
+export function assignmentsOf(
+  { config }: Catalog,
+  skills: readonly Entry[],
+  { agent, routeTools }: Pick<Openers, 'agent' | 'routeTools'>,
+): { patterns: readonly string[]; reason: string }[] {
+  return [
+    { patterns: config.tools.always, reason: 'tools.always in the config' },
+    ...[...skills, ...(agent ? [agent] : [])].map(({ name, tools }) => ({
+      patterns: tools,
+      reason: `assigned to ${name}`,
+    })),
+    { patterns: routeTools, reason: 'assigned by the route' },
+  ];
+}
+
 /** Decides which of the host's tools the model sees. */
 export class Gate {
   readonly resolver: ToolResolver;
@@ -93,16 +109,12 @@ export class Gate {
 
   /** The most needed first. */
   private wantedFor(skills: readonly Entry[]): Exposure[] {
-    const { agent, attached, carried, routeTools } = this.openers;
+    const { attached, carried } = this.openers;
     // Where one of the last turn's skills has gone, any of its tools may have been that skill's.
     const isCarried = carried?.beside.every((name) => skills.some((skill) => skill.name === name));
-    const assigned = [
-      ...this.exposing(this.catalog.config.tools.always, 'tools.always in the config'),
-      ...[...skills, ...(agent ? [agent] : [])].flatMap(({ name, tools }) =>
-        this.exposing(tools, `assigned to ${name}`),
-      ),
-      ...this.exposing(routeTools, 'assigned by the route'),
-    ];
+    const assigned = assignmentsOf(this.catalog, skills, this.openers).flatMap(({ patterns, reason }) =>
+      this.exposing(patterns, reason),
+    );
     const rankOf = ({ name }: Exposure): number => this.ranks.get(name) ?? this.ranks.size;
     assigned.sort((a, b) => rankOf(a) - rankOf(b));
     const again = this.exposingLive(

@@ -2,15 +2,15 @@ import { pairTerm, type Word, wordsOf } from '../../language/words';
 import { REQUEST } from '../tuning';
 
 /** The distinct words of a request, and its pairs of adjacent words. The user's own weigh 1. */
-export interface Query {
+export interface SearchTerms {
   words: { word: Word; weight: number }[];
   pairs: { term: number; weight: number }[];
 }
 
 /** Takes the weightiest source first: a word counts once, at the weight of the first source that has it. */
-export function queryOf(sources: readonly { text: string; weight: number }[]): Query {
-  const words = new Map<number, Query['words'][number]>();
-  const pairs = new Map<number, Query['pairs'][number]>();
+export function queryOf(sources: readonly { text: string; weight: number }[]): SearchTerms {
+  const words = new Map<number, SearchTerms['words'][number]>();
+  const pairs = new Map<number, SearchTerms['pairs'][number]>();
   for (const { text, weight } of sources) {
     const found = wordsOf(text.slice(0, REQUEST.ownCharacters));
     const fresh = new Map(
@@ -30,7 +30,7 @@ export function queryOf(sources: readonly { text: string; weight: number }[]): Q
 }
 
 /** The rest of the request counts a little, since a step seldom says again which service it is about. */
-export function stepQueryOf(step: string, whole: Query): Query {
+export function stepQueryOf(step: string, whole: SearchTerms): SearchTerms {
   const own = queryOf([{ text: step, weight: 1 }]);
   const rest = whole.words
     .filter(({ word }) => !own.words.some((each) => each.word.stem === word.stem))
