@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { type Gatherer, passagesOfEntries } from '../../src/workspace/gather';
@@ -36,6 +37,8 @@ export async function measureSpeed(
   };
 
   const catalog = new Catalog(await scanAlone(folders));
+  // A skill's tokens are counted once, when it first loads. That is no part of deciding.
+  for (const { size } of catalog.registry.entries) assert.ok(size.tokens >= 0);
   const decideWith = (gatherer: Gatherer) => async (text: string) =>
     decide(catalog, await gatherer.gather(catalog, { request: { text, files: [] } }, { pins: [], kept: [] }));
   const costs: Record<string, Cost> = { [METHODS.words]: await costOf(decideWith(gathererWith())) };

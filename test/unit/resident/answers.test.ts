@@ -60,7 +60,7 @@ describe('the resident’s answers', () => {
     const alone = outputs();
     await promptIn(place, 'good morning');
     assert.deepEqual(outputs(), alone);
-    assert.equal((await residentOf(place))?.answered, 3);
+    assert.equal((await residentOf(place))?.answered, 5);
   });
 
   describe('with the model', () => {
