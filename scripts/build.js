@@ -28,11 +28,16 @@ const withoutKeyFileReader = {
       kind === 'dynamic-import' && importer.includes('secretlint') ? { external: true } : undefined,
     ),
 };
-// Each of these is about as large as all the rest, and most runs count nothing and download nothing.
+const tablesApart = {
+  name: 'tables-apart',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\/tables$/ }, () => ({ path: './tables.cjs', external: true })),
+};
+// Each of these is about as large as all the rest, and many runs need none of them.
 const librariesApart = {
   alias: { [TOKENIZER]: './tokenizer.cjs', undici: './http.cjs' },
   external: ['./tokenizer.cjs', './http.cjs', 'vscode'],
-  plugins: [withoutKeyFileReader],
+  plugins: [tablesApart],
 };
 
 const bundles = [
@@ -42,7 +47,12 @@ const bundles = [
     entryPoints: { cli: 'src/cli/client.ts', control: 'src/resident/control.ts' },
     external: ['./main.cjs', './control'],
   },
-  { ...commonJs, ...asCjs, entryPoints: { tokenizer: TOKENIZER, http: 'undici' } },
+  {
+    ...commonJs,
+    ...asCjs,
+    entryPoints: { tokenizer: TOKENIZER, http: 'undici', tables: 'src/language/tables.ts' },
+    plugins: [withoutKeyFileReader],
+  },
   {
     ...commonJs,
     ...asCjs,

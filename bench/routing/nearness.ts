@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { userFolders } from '../../src/base/userFolders';
 import { progressOf } from '../process/progress';
 import { Gatherer } from '../../src/workspace/gather';
-import { isModelInstalled } from '../../src/language/encoder/install';
+import { modelStamp } from '../../src/language/encoder/model';
 import { Meaning } from '../../src/language/encoder/meaning';
 
 export const METHODS = { words: 'words alone', meaning: 'with the model' } as const;
@@ -12,7 +12,7 @@ export const METHODS = { words: 'words alone', meaning: 'with the model' } as co
 export function openMeaning(): Meaning | undefined {
   const { model, cache } = userFolders();
   const runtimeFolder = join(import.meta.dirname, '..', '..', 'dist');
-  if (!isModelInstalled(model)) return undefined;
+  if (!modelStamp(model)) return undefined;
   if (!existsSync(join(runtimeFolder, 'embedder.mjs'))) throw new Error('Run `npm run build` first.');
   return new Meaning({ modelFolder: model, cacheFolder: cache, runtimeFolder });
 }

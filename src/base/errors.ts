@@ -14,9 +14,27 @@ export function isMissing(error: unknown): boolean {
   return code === 'ENOENT' || code === 'ENOTDIR';
 }
 
+export function unlessMissing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
 /** For a sentence that follows the file's name. */
 export function whyUnreadable(error: unknown): string {
   return isMissing(error) ? 'It does not exist.' : messageOf(error);
+}
+
+/** Turns any failure of `read` into a Refusal that opens with `lead`. */
+export function orRefuse<T>(lead: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw new Refusal(`${lead} ${whyUnreadable(error)}`);
+  }
 }
 
 /** For work whose failure means only that its result is absent. */

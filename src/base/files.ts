@@ -1,4 +1,3 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { randomUUID } from 'node:crypto';
 import {
   appendFileSync,
@@ -14,7 +13,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { codeOf, isMissing, messageOf, quietly, Refusal } from './errors';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { codeOf, messageOf, quietly, Refusal, unlessMissing } from './errors';
 import { LIMITS } from './limits';
 import { isInside, withLinksResolved } from './paths';
 
@@ -47,12 +47,7 @@ export function readText(path: string, maxBytes: number = LIMITS.fileBytes): str
 }
 
 export function readTextIfPresent(path: string, maxBytes?: number): string | undefined {
-  try {
-    return readText(path, maxBytes);
-  } catch (error) {
-    if (isMissing(error)) return undefined;
-    throw error;
-  }
+  return unlessMissing(() => readText(path, maxBytes));
 }
 
 /**

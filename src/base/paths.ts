@@ -14,11 +14,7 @@ export function isInside(folder: string, path: string): boolean {
 
 /** Undefined for a path that is missing, a dead link or a loop of links. */
 export function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
-  }
+  return quietly(() => realpathSync.native(path));
 }
 
 /** The real path of what may not exist yet, also where a link already leads there. */

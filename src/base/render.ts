@@ -1,5 +1,5 @@
-import { figure, oneLine } from './wording';
 import type { Report, Row, Section } from './report';
+import { figure, oneLine } from './wording';
 
 /** Text that Markdown shows as it is: no emphasis, link, image, HTML, maths or icon. */
 export function escapeMarkdown(text: string): string {

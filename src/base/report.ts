@@ -29,13 +29,26 @@ export function sentence(text: string): Report {
 }
 
 /** A section with no rows is left out, unless it has something to say for that case. */
-export function section(heading: string | undefined, rows: Row[], whenEmpty?: string): Section[] {
-  if (rows.length > 0) return [{ heading, rows }];
-  return whenEmpty === undefined ? [] : [{ heading, rows: [{ text: whenEmpty }] }];
+export function section(
+  heading: string | undefined,
+  rows: readonly (Row | string)[],
+  whenEmpty?: string,
+): Section[] {
+  const shown = rows.length === 0 && whenEmpty !== undefined ? [whenEmpty] : rows;
+  return shown.length === 0
+    ? []
+    : [{ heading, rows: shown.map((row) => (typeof row === 'string' ? { text: row } : row)) }];
 }
 
 /** Keeps the rows that hold every word of the filter, and cuts each section to a length that chat can show. */
-export function narrowed(sections: readonly Section[], filter: string, mostRows: number): Section[] {
+export function narrowed(
+  sections: readonly Section[],
+  filter: string,
+  mostRows: number,
+  whenEmpty?: string,
+): Section[] {
+  if (whenEmpty !== undefined && sections.every(({ rows }) => rows.length === 0))
+    return sentence(whenEmpty).sections;
   const kept = sections.flatMap(({ heading, rows }): Section[] => {
     const matching = rows.filter(({ label, text, detail }) =>
       holdsWords([heading, label, text, detail], filter),

@@ -7,10 +7,8 @@ import { isSamePath, realPathOf, selfAndAncestors } from './paths';
 /** From `start` upwards, short of the home folder and of the file system's root. */
 export function foldersUpFrom(start: string, home: string): string[] {
   const folders = selfAndAncestors(start);
-  return folders.slice(
-    0,
-    folders.findIndex((folder) => isSamePath(folder, home)),
-  );
+  const homeAt = folders.findIndex((folder) => isSamePath(folder, home));
+  return folders.slice(0, homeAt);
 }
 
 /** The top of the git checkout that holds a folder. Dotfiles in the home folder make no project of it. */

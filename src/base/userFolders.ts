@@ -1,6 +1,6 @@
-import envPaths from 'env-paths';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
 import { quietly } from './errors';
 
 /** Where things are for one process. The resident answers each caller by that caller's. */

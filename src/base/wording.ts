@@ -63,3 +63,8 @@ export function didYouMean(typed: string, known: readonly string[], most?: numbe
 
 /** What a user types before a command in a terminal, where a chat has a slash. */
 export const COMMAND_PREFIX = 'context-router ';
+
+export function anyOfTitles(items: readonly { title: string }[]): string {
+  const titles = items.map(({ title }) => title);
+  return listed(titles, 'or');
+}

@@ -1,8 +1,11 @@
 import { messageOf, Refusal } from '../base/errors';
 import { LIMITS } from '../base/limits';
 import { counted } from '../base/wording';
-import type { Turn } from '../workspace/turn';
+import { guidanceOf, instructionsOf, shortlistBlocks } from '../delivery/blocks';
+import { requestTool, SKILL_TOOLS } from '../delivery/skillTools';
+import type { ToolSpec } from '../delivery/tool';
 import { abilitiesOf } from '../routing/abilities';
+import type { Turn } from '../workspace/turn';
 import {
   type CallPart,
   type Content,
@@ -13,10 +16,7 @@ import {
   textPart,
   type TurnHost,
 } from './model';
-import { guidanceOf, instructionsOf, shortlistBlocks } from '../delivery/blocks';
-import { requestTool, SKILL_TOOLS } from '../delivery/skillTools';
 import { Transcript } from './transcript';
-import type { ToolSpec } from '../delivery/tool';
 
 const ROUTER_TOOLS = [...SKILL_TOOLS, requestTool];
 

@@ -1,6 +1,6 @@
-import type { CountTokens } from '../workspace/gather';
-import type { Ability } from '../routing/abilities';
 import type { ToolSpec } from '../delivery/tool';
+import type { Ability } from '../routing/abilities';
+import type { CountTokens } from '../workspace/gather';
 
 // What a turn needs of its host, in no host's terms.
 

@@ -1,8 +1,8 @@
 import { sumBy } from 'es-toolkit';
 import { figure } from '../base/wording';
-import { type CountTokens, schemaTextOf } from '../workspace/gather';
-import { type Dialogue, type Message, type TextPart, textPart } from './model';
 import type { ToolSpec } from '../delivery/tool';
+import { type CountTokens, schemaTextOf } from '../workspace/gather';
+import { type Dialogue, type Message, textPart, type TextPart } from './model';
 
 /** Hosts do not say what an image costs. This is about a screenshot's worth. */
 const OPAQUE_TOKENS = 1_000;

@@ -4,8 +4,8 @@ import * as z from 'zod';
 import { Refusal } from '../base/errors';
 import { isInside, realPathOf, withForwardSlashes } from '../base/paths';
 import { clipped, counted, quoted } from '../base/wording';
-import type { Ability } from '../routing/abilities';
 import { defineTool, type Tool } from '../delivery/tool';
+import type { Ability } from '../routing/abilities';
 import { EDIT_TOOL_NAME } from '../routing/ownTools';
 
 /** The host's view of the workspace. Paths are absolute. */

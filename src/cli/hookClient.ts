@@ -1,5 +1,5 @@
 import { messageOf } from '../base/errors';
-import { askOrStart, isSwitchedOff, clientOf, type ResidentReply } from '../resident/client';
+import { askOrStart, clientOf, isSwitchedOff, type ResidentReply } from '../resident/client';
 import type { Client, JobOf, JobResult } from '../resident/protocol';
 import { printAndExit, readInput } from './hookStreams';
 

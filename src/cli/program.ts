@@ -7,7 +7,7 @@ import type { Shell } from './shell';
 
 const WRONG_USAGE = 2;
 
-/** Returns the exit code. Each command's code is imported when it runs, so that a process loads only what it needs. */
+/** Returns the exit code. */
 export async function runProgram(args: readonly string[], shell: Shell): Promise<number> {
   const program = new Command('context-router')
     .description('Loads the few agent skills and MCP tools that a request needs, or none.')

@@ -1,5 +1,5 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
-import type { Verdict } from '../state/records';
+import { commandAdder } from './command';
 import type { FeedbackOptions } from './commands/feedback';
 import type { RouteOptions } from './commands/route';
 import type { Shell } from './shell';
@@ -13,19 +13,16 @@ const SLASH_USAGES = {
 
 /** The commands that route, show what the router did, and teach it. */
 export function addRoutingCommands(program: Command, shell: Shell): void {
-  const add = (usage: string, description: string, run: (command: Command) => Promise<void>): Command => {
-    const command = program.command(usage).description(description).option('--json', 'print JSON');
-    return command.action(() => run(command));
-  };
-  const wordsOf = ({ args }: Command): string => args.join(' ');
+  const addPlain = commandAdder(program, shell);
+  const add: typeof addPlain = (...command) => addPlain(...command).option('--json', 'print JSON');
 
   add('route [request...]', 'decide what a request needs', async (command) => {
     const options = command.optsWithGlobals<RouteOptions>();
     if (options.batch && (command.args.length > 0 || options.session !== undefined))
       command.error('error: --batch takes no request and no --session');
     if (!options.batch && command.args.length === 0) command.error('error: give a request, or --batch');
-    if (options.batch) await (await import('./commands/routeBatch')).routeBatch(shell, options);
-    else await (await import('./commands/route')).route(shell, wordsOf(command), options);
+    if (options.batch) return (await import('./commands/routeBatch')).routeBatch;
+    return (await import('./commands/route')).route;
   })
     .option('--file <path>', 'a file in play; may be repeated', repeated)
     .option('--tools <file>', 'a JSON array of MCP tools: {name, description, inputSchema?, server?}')
@@ -33,41 +30,44 @@ export function addRoutingCommands(program: Command, shell: Shell): void {
     .option('--explain', 'show what made up each score')
     .option('--batch', 'read {"query": …} lines and print one decision for each');
 
-  add('list [filter...]', 'list the usable skills, agents and commands', async (command) =>
-    (await import('./commands/list')).list(shell, wordsOf(command), command.optsWithGlobals()),
+  add(
+    'list [filter...]',
+    'list the usable skills, agents and commands',
+    async () => (await import('./commands/list')).list,
   );
 
-  add('replay [paths...]', 'show what the router would have done with your past prompts', async (command) =>
-    (await import('./commands/replay')).replay(shell, command.args, command.optsWithGlobals()),
+  add(
+    'replay [paths...]',
+    'show what the router would have done with your past prompts',
+    async () => (await import('./commands/replay')).replay,
   )
     .option('--export <file>', 'write the prompts that invoked a skill, in the format of eval')
     .option('--force', 'let --export replace a file')
     .option('--learn', 'offer those that it would have missed as examples')
     .option('-y, --yes', 'accept every offer');
 
-  add('history [filter...]', 'list the latest turns of every host', async (command) =>
-    (await import('./commands/session')).history(shell, wordsOf(command), command.optsWithGlobals()),
+  add(
+    'history [filter...]',
+    'list the latest turns of every host',
+    async () => (await import('./commands/session')).history,
   );
-  add('stats', 'show what loaded, what never did, the tokens saved and lessons on offer', async (command) =>
-    (await import('./commands/session')).stats(shell, command.optsWithGlobals()),
+  add(
+    'stats',
+    'show what loaded, what never did, the tokens saved and lessons on offer',
+    async () => (await import('./commands/session')).stats,
   );
   for (const [usage, description] of Object.entries(SLASH_USAGES))
     add(usage, description, async (command) =>
-      (await import('./commands/session')).slashCommand(
-        shell,
-        command.name(),
-        wordsOf(command),
-        command.optsWithGlobals(),
-      ),
+      (await import('./commands/session')).slashCommand(command.name()),
     );
 
   add('feedback', 'judge the last turn, and teach what it should have loaded', async (command) => {
     const options = command.optsWithGlobals<FeedbackOptions>();
-    const verdict = command.args[0] as Verdict | 'undo';
     if (options.request !== undefined && options.skill === undefined)
       command.error('error: --request needs --skill or --no-skill');
-    if (verdict === 'undo' && options.skill !== undefined) command.error('error: undo takes no skill');
-    await (await import('./commands/feedback')).feedback(shell, verdict, options);
+    if (command.args[0] === 'undo' && options.skill !== undefined)
+      command.error('error: undo takes no skill');
+    return (await import('./commands/feedback')).feedback;
   })
     .addArgument(new Argument('<verdict>').choices(['right', 'wrong', 'undo']))
     .option('--skill <name>', 'make the request an example of this skill; may be repeated', repeated)
@@ -78,7 +78,7 @@ export function addRoutingCommands(program: Command, shell: Shell): void {
   add(
     'examples',
     'give each skill example requests, written by your own model or imported',
-    async (command) => (await import('./commands/examples')).examples(shell, command.optsWithGlobals()),
+    async () => (await import('./commands/examples')).examples,
   )
     .option(
       '--command <command>',
@@ -87,28 +87,26 @@ export function addRoutingCommands(program: Command, shell: Shell): void {
     .addOption(new Option('--import <file>', 'lines of {"skill": …, "examples": […]}').conflicts('command'))
     .option('-y, --yes', 'do not ask first');
 
-  add('doctor', 'report what is broken, shadowed or missing', async (command) =>
-    (await import('./commands/doctor')).doctor(shell, command.optsWithGlobals()),
+  add(
+    'doctor',
+    'report what is broken, shadowed or missing',
+    async () => (await import('./commands/doctor')).doctor,
   );
 
   add(
     'eval <file>',
     'score routing on labelled prompts or conversations, a JSON object a line',
-    async (command) =>
-      (await import('./commands/eval')).evaluate(shell, wordsOf(command), command.optsWithGlobals()),
+    async () => (await import('./commands/eval')).evaluate,
   )
     .option('--projects <file>', 'the files of each project; by default projects.json beside the prompts')
     .option('--tools <file>', 'a JSON array of MCP tools, for prompts that expect tools')
     .option('--min <percent>', 'exit 1 unless this share of the prompts passes', percentage);
 
-  program
+  const model = program
     .command('model')
-    .description('manage the embedding model, which matches requests by meaning')
-    .command('install')
-    .description('fetch the model (24 MB) into CONTEXT_ROUTER_MODEL_DIR, or the user data folder')
-    .action(async (_options, command: Command) =>
-      (await import('./commands/model')).install(shell, command.optsWithGlobals()),
-    );
+    .description('manage the embedding model, which matches requests by meaning');
+  const about = 'fetch the model (24 MB) into CONTEXT_ROUTER_MODEL_DIR, or the user data folder';
+  commandAdder(model, shell)('install', about, async () => (await import('./commands/model')).install);
 }
 
 function repeated(value: string, earlier?: string[] | false): string[] {

@@ -64,10 +64,8 @@ export class Shell {
   ): Promise<T> {
     const { caller, store } = options;
     const onProgress = this.progressOf('Working out what each entry means');
-    return this.workspaces.use(
-      { roots: this.rootsOf(options), folders: this.folders, caller, store, onProgress },
-      work,
-    );
+    const request = { roots: this.rootsOf(options), folders: this.folders, caller, store, onProgress };
+    return this.workspaces.use(request, work);
   }
 
   /** With the skills as the host of the latest turn has them, since that is what the user has just seen. */

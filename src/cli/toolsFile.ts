@@ -1,10 +1,10 @@
+import { resolve } from 'node:path';
 import * as z from 'zod';
-import { Refusal, whyUnreadable } from '../base/errors';
+import { orRefuse, Refusal } from '../base/errors';
 import { readText } from '../base/files';
 import { LIMITS } from '../base/limits';
 import { readJson } from '../library/documents';
 import type { LiveTool } from '../routing/toolbox';
-import { resolve } from 'node:path';
 
 const toolSchema = z.object({
   name: z.string().min(1),
@@ -21,7 +21,7 @@ const fileSchema = z.preprocess(
 
 export function readToolsFile(path: string | undefined, folder: string): LiveTool[] {
   if (path === undefined) return [];
-  try {
+  return orRefuse(`${path} cannot be read as a list of tools.`, () => {
     const { value, error, lineOf } = readJson(readText(resolve(folder, path), LIMITS.hostFileBytes));
     if (error) throw new Refusal(`Line ${error.line}: ${error.message}`);
     const { data, error: mismatch } = fileSchema.safeParse(value);
@@ -36,7 +36,5 @@ export function readToolsFile(path: string | undefined, folder: string): LiveToo
       server: server ?? undefined,
       isMcp: true,
     }));
-  } catch (error) {
-    throw new Refusal(`${path} cannot be read as a list of tools. ${whyUnreadable(error)}`);
-  }
+  });
 }

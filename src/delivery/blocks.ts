@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
 import { messageOf } from '../base/errors';
 import { clipped, oneLine } from '../base/wording';
-import type { Turn } from '../workspace/turn';
-import { listBundledFiles, readContent, readBody } from '../library/entries/content';
+import { tagged } from '../language/tagged';
+import { listBundledFiles, readBody, readContent } from '../library/entries/content';
 import type { ProjectDoc } from '../library/types';
 import type { LoadedSkill } from '../routing/decision';
-import { tagged } from '../language/tagged';
+import type { Turn } from '../workspace/turn';
 
 const PREAMBLE = `You are an assistant in the user's editor. Do the work with your tools: read and search before you edit, and make changes rather than describe them.
 Only the skills and tools that this request seems to need are loaded. If another may help, search for it with router_find_skill.`;

@@ -1,11 +1,11 @@
 import { isRecord } from '../base/collections';
 import { messageOf } from '../base/errors';
+import { SKILL_TOOL_NAMES } from '../routing/ownTools';
 import type { Router } from '../workspace/router';
 import type { Turn } from '../workspace/turn';
-import type { Tool } from './tool';
-import { SKILL_TOOL_NAMES } from '../routing/ownTools';
-import type { HookHost } from './host';
 import { handOverOf } from './handOver';
+import type { HookHost } from './host';
+import type { Tool } from './tool';
 
 /** Such a call does not carry the user's request. This stands in for it, also as a skill's `$ARGUMENTS`. */
 const UNSEEN_REQUEST = '(the task at hand)';
@@ -24,10 +24,8 @@ export async function callSkillTool(
 ): Promise<CallResult> {
   const { query, name } = isRecord(input) ? input : {};
   const request = { text: typeof query === 'string' ? query : UNSEEN_REQUEST, files: [] };
-  const turn = await router.begin(
-    { request, choice: { skills: [], agent: null }, isAdvisedOnly: true },
-    'tools',
-  );
+  const bare = { request, choice: { skills: [], agent: null }, isAdvisedOnly: true };
+  const turn = await router.begin(bare, 'tools');
   const finish = (text: string, isError: boolean): CallResult => {
     turn.end(isError ? 'failed' : 'routed');
     return { text, isError };

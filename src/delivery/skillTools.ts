@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { clipped, figure, oneLine } from '../base/wording';
-import type { Turn } from '../workspace/turn';
 import { readBundledFile } from '../library/entries/content';
+import { SKILL_TOOL_NAMES } from '../routing/ownTools';
+import type { Turn } from '../workspace/turn';
 import { skillBlock } from './blocks';
 import { defineTool, type Tool } from './tool';
-import { SKILL_TOOL_NAMES } from '../routing/ownTools';
 
 const MOST_FOUND = 5;
 const LONGEST_DESCRIPTION = 300;

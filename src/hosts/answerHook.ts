@@ -2,16 +2,16 @@ import { parseArgs } from 'node:util';
 import * as z from 'zod';
 import { messageOf, quietly, Refusal } from '../base/errors';
 import { decodeText } from '../base/files';
-import { oneLine } from '../base/wording';
-import { readFields } from '../delivery/hooks/events';
-import { stillHeld } from '../state/held';
-import { Ledger } from '../state/ledger';
-import { onOffer, onTool } from '../delivery/hooks/onTool';
-import { adapterNamed, HOST_NAMES } from './table';
-import { recordFault } from '../state/faults';
 import { jsonLineOf } from '../base/json';
 import type { UserFolders } from '../base/userFolders';
+import { oneLine } from '../base/wording';
+import { readFields } from '../delivery/hooks/events';
+import { onOffer, onTool } from '../delivery/hooks/onTool';
+import { recordFault } from '../state/faults';
+import { stillHeld } from '../state/held';
+import { Ledger } from '../state/ledger';
 import type { CallContext } from './callContext';
+import { adapterNamed, HOST_NAMES } from './table';
 
 export interface HookCall {
   /** The words after `hook`. */

@@ -1,11 +1,11 @@
+import type { HostRules } from '../library/hostRules/rules';
+import { RootFinder } from '../workspace/roots';
 import { claudeRules } from './claude/rules';
 import { codexRules } from './codex/rules';
 import { copilotRules } from './copilot/rules';
 import { cursorRules } from './cursor/rules';
 import { geminiRules } from './gemini/rules';
 import { opencodeRules } from './opencode/rules';
-import type { HostRules } from '../library/hostRules/rules';
-import { RootFinder } from '../workspace/roots';
 
 /** In order of precedence. */
 export const HOST_RULES: readonly HostRules[] = [

@@ -9,9 +9,9 @@ import type { EntryFile } from './discovery/discover';
 import type { EntryFacts } from './entries/facts';
 import { readTriggerTests } from './entries/triggerTests';
 import { examplesFor, type WrittenExamples } from './entries/writtenExamples';
+import { formerNamesOf, hostNamesOf, switchesOn } from './hostRules/entryRules';
 import type { Caller, HostRules } from './hostRules/rules';
 import type { HostSwitch } from './hostRules/survey';
-import { formerNamesOf, hostNamesOf, switchesOn } from './hostRules/entryRules';
 import { addressesOf } from './names';
 import type { ScanLog } from './scanLog';
 import type { Entry, Size } from './types';
@@ -104,8 +104,7 @@ function manualKeeper(
     entry.alwaysOn = false;
     const message = `${quoted(entry.name)} is not loaded: you made it manual-only, which a workspace cannot undo.`;
     for (const { settings, path, lineOf } of layers)
-      if (matcherOf(settings.always_on ?? [])(entry))
-        log.report(path, { severity: 'warning', message, line: lineOf(['always_on']) });
+      if (matcherOf(settings.always_on ?? [])(entry)) log.warn(path, message, lineOf(['always_on']));
   };
 }
 

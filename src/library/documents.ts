@@ -32,6 +32,7 @@ const TOO_MANY_ALIASES: Problem = {
   message: `The file is over the limit of ${LIMITS.yamlAliases} YAML aliases.`,
   overLimit: true,
 };
+const FENCED: Problem = { message: 'The file is wrapped in a Markdown code fence. Remove the ``` lines.' };
 const MOST_UNPAIRED_BRACKETS = 200;
 const QUICK_TO_PARSE = 10_000;
 const TOO_DEEP: Problem = {
@@ -165,12 +166,7 @@ function failed(source: string, problem: Problem): DataDocument {
     message,
     offset = 0,
     overLimit,
-  }: Problem = fence
-    ? {
-        message: 'The file is wrapped in a Markdown code fence. Remove the ``` lines.',
-        offset: fence[0].length,
-      }
-    : problem;
+  }: Problem = fence ? { ...FENCED, offset: fence[0].length } : problem;
   const line = linesOf(source)(offset);
   return { value: undefined, error: { severity: 'error', message, line }, overLimit, lineOf: () => line };
 }

@@ -3,16 +3,7 @@ import * as z from 'zod';
 // Schemas that take a value as people type it. YAML is read with every scalar as text, so that the trigger
 // `1.10` keeps its zero, and gets its type here.
 
-const FLAG_WORDS: Record<string, boolean> = {
-  true: true,
-  yes: true,
-  on: true,
-  1: true,
-  false: false,
-  no: false,
-  off: false,
-  0: false,
-};
+const FLAG_WORDS = { true: ['true', 'yes', 'on', '1'], false: ['false', 'no', 'off', '0'] };
 
 function fromText<T extends z.ZodType>(
   convert: (typed: string) => unknown,
@@ -35,38 +26,24 @@ export const text = fromText(
   z.string({ error: ({ input }) => (input === undefined ? 'this key is required' : 'expected text') }),
 );
 
-export const flag = fromText((typed) => FLAG_WORDS[typed.toLowerCase()], z.boolean('expected true or false'));
-
-export const path = fromText(
-  (typed) => typed,
-  z
-    .string('expected a path')
-    .regex(
-      /^\P{Cc}*$/u,
-      'a backslash inside double quotes is an escape; write the path with / or in single quotes',
-    ),
+export const flag = fromText(
+  (typed) => [true, false].find((value) => FLAG_WORDS[`${value}`].includes(typed.toLowerCase())),
+  z.boolean('expected true or false'),
 );
 
+const ESCAPE = 'a backslash inside double quotes is an escape; write the path with / or in single quotes';
+export const path = fromText((typed) => typed, z.string('expected a path').regex(/^\P{Cc}*$/u, ESCAPE));
+
 export function number(least: number, most = Number.MAX_SAFE_INTEGER): z.ZodType<number> {
-  return fromText(
-    toNumber,
-    z
-      .number(rangeMessage('a number', least, most))
-      .min(least)
-      .max(most),
-  );
+  const message = rangeMessage('a number', least, most);
+  return fromText(toNumber, z.number(message).min(least).max(most));
 }
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): z.ZodType<number> {
   // "200.000" is two hundred to some and two hundred thousand to others, so it is refused.
   const convert = (typed: string): number => (/\.\d{3}$/.test(typed) ? NaN : toNumber(typed));
-  return fromText(
-    convert,
-    z
-      .int(rangeMessage('a whole number', least, most))
-      .min(least)
-      .max(most),
-  );
+  const message = rangeMessage('a whole number', least, most);
+  return fromText(convert, z.int(message).min(least).max(most));
 }
 
 export function choice<const T extends readonly [string, ...string[]]>(options: T): z.ZodType<T[number]> {

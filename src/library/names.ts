@@ -16,3 +16,8 @@ export function bareName({ name, owner }: Entry): string {
 export function sourceOf({ scope, owner }: Entry): string {
   return owner === undefined ? scope : `${scope}:${owner}`;
 }
+
+/** Hosts write a plugin as `name@marketplace`. */
+export function pluginName(written: string): string {
+  return written.toLowerCase().replace(/(?<=.)@.*/, '');
+}

@@ -33,6 +33,10 @@ export class ScanLog {
     for (const finding of findings) this.diagnostics.push({ ...finding, path });
   }
 
+  warn(path: string, message: string, line?: number): void {
+    this.report(path, { severity: 'warning', message, ...(line !== undefined && { line }) });
+  }
+
   consult(path: string): string {
     this.consulted.add(path);
     this.observer?.sawPath(path);
@@ -72,9 +76,7 @@ export class ScanLog {
   }
 
   private extract<T>(path: string, schema: z.ZodType<T>): T | undefined {
-    const warn = (message: string, line?: number): undefined => {
-      this.report(path, { severity: 'warning', message, line });
-    };
+    const warn = (message: string, line?: number): undefined => void this.warn(path, message, line);
     try {
       const source = readTextIfPresent(path, LIMITS.hostFileBytes);
       if (source === undefined) return undefined;

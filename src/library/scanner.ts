@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { uniq, uniqBy } from 'es-toolkit';
 import { compareText } from '../base/collections';
+import type { OnProgress } from '../base/deadline';
 import { digestOf, isSamePath, realPathOf } from '../base/paths';
 import type { UserFolders } from '../base/userFolders';
 import { joinSegments } from '../language/termIndex';
@@ -17,7 +18,6 @@ import type { Caller, HostRules } from './hostRules/rules';
 import { ScanLog, type ScanObserver } from './scanLog';
 import { readStack } from './stack';
 import type { Entry, ProjectDoc, Registry } from './types';
-import type { OnProgress } from '../base/deadline';
 
 export interface ScanOptions {
   roots: string[];
@@ -64,36 +64,29 @@ export class Scanner {
     const layers = readLayers(this.roots, folders, log);
     const config = mergeLayers(layers);
     const locations = editor.locations.filter(({ scope }) => trusted || scope !== 'workspace');
-    const found = discover(
-      this.roots,
-      folders,
-      layers,
-      { editor: { ...editor, locations }, caller, hostRules },
-      log,
-    );
+    const sources = { editor: { ...editor, locations }, caller, hostRules };
+    const found = discover(this.roots, folders, layers, sources, log);
 
     for (const folder of found.searched) observer?.sawPath(folder);
 
     const read = await this.readEntries(found, log, onProgress);
-    const { usable, excluded, switchedOff } = assemble(
-      read,
-      {
-        roots: this.roots,
-        layers,
-        config,
-        switches: found.switches,
-        hostRules,
-        caller,
-        written: scanWrittenExamples(folders.data, log),
-      },
-      log,
-    );
+    const rules = {
+      roots: this.roots,
+      layers,
+      config,
+      switches: found.switches,
+      hostRules,
+      caller,
+      written: scanWrittenExamples(folders.data, log),
+    };
+    const { usable, excluded, switchedOff } = assemble(read, rules, log);
     usable.sort((a, b) => compareText(a.entry.name, b.entry.name));
     const entries = usable.map(({ entry }) => entry);
     const docs = this.readDocs(found, entries, log);
     this.cache.save();
     checkReferences(layers, { ...found, entries, excluded }, log);
     checkIdleKeys(layers, log);
+    const projects = this.roots.filter((root) => root !== this.options.folders.home);
     return {
       entries,
       switchedOff,
@@ -106,10 +99,7 @@ export class Scanner {
       servers: found.servers,
       diagnostics: uniqBy(log.diagnostics, ({ path, line, message }) => `${path} ${line} ${message}`),
       notices: log.notices,
-      stack: readStack(
-        this.roots.filter((root) => root !== this.options.folders.home),
-        log,
-      ),
+      stack: readStack(projects, log),
       searched: found.searched,
       consulted: [...log.consulted],
     };

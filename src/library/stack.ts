@@ -31,10 +31,8 @@ export function readStack(roots: readonly string[], log: ScanLog): Stack {
   // Work on a project adds files all the time, and few of them change its stack or its manifests.
   const isSame = (): boolean => {
     const now = filesUnder(roots, new ScanLog());
-    return isEqual(
-      [stackOf(now.files), now.folders, manifestsIn(now.files).length],
-      [stack, folders, manifestsIn(files).length],
-    );
+    const found = [stackOf(now.files), now.folders, manifestsIn(now.files).length];
+    return isEqual(found, [stack, folders, manifestsIn(files).length]);
   };
   for (const folder of folders) log.consultFor(folder, isSame);
   return stack;
@@ -45,12 +43,8 @@ export function stackOf(files: readonly ProjectFile[]): Stack {
   const packages = uniq(
     manifests.flatMap(({ name, read }) => quietly(() => dependencyReaderFor(name)!(read())) ?? []),
   );
-  const counts = [
-    ...groupBy(
-      files.flatMap(({ name }) => technologiesOfFile(name)),
-      (technology) => technology,
-    ),
-  ];
+  const used = files.flatMap(({ name }) => technologiesOfFile(name));
+  const counts = [...groupBy(used, (technology) => technology)];
   const commonest = Math.max(...counts.map(([, uses]) => uses.length));
   const technologies = [
     ...counts.filter(([, uses]) => uses.length >= LEAST_SHARE * commonest).map(([technology]) => technology),

@@ -1,6 +1,6 @@
-import { type FSWatcher, watch } from 'chokidar';
 import type { Stats } from 'node:fs';
 import { basename, dirname, normalize } from 'node:path';
+import { type FSWatcher, watch } from 'chokidar';
 import { uniq } from 'es-toolkit';
 import { nearestExisting, outermost, selfAndAncestors, withLinksResolved } from '../base/paths';
 import { SKIPPED_FOLDERS } from './discovery/walk';

@@ -5,13 +5,13 @@ import split from 'split2';
 import { version } from '../../package.json';
 import { quietly } from '../base/errors';
 import type { UserFolders } from '../base/userFolders';
-import { addressOf } from './address';
-import { Build } from './build';
 import { answerHook } from '../hosts/answerHook';
 import { answerToolCall } from '../hosts/answerToolCall';
 import type { CallContext } from '../hosts/callContext';
 import { HOST_RULES } from '../hosts/rules';
 import { WorkspacePool } from '../workspace/pool';
+import { addressOf } from './address';
+import { Build } from './build';
 import { type Job, type JobOf, type JobResult, messageSchema, type Reply, type Write } from './protocol';
 import { SocketOwner } from './socketOwner';
 

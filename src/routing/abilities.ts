@@ -1,5 +1,5 @@
-import type { Entry } from '../library/types';
 import { wordList } from '../language/wordLists';
+import type { Entry } from '../library/types';
 
 export const ABILITIES = ['read', 'search', 'edit', 'execute'] as const;
 export type Ability = (typeof ABILITIES)[number];

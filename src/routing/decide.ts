@@ -1,6 +1,8 @@
 import { sumBy, uniq, uniqBy } from 'es-toolkit';
-import { allowanceOf } from './loading/budget';
 import type { Catalog } from './catalog';
+import type { Decision, Skip } from './decision';
+import type { RouteInput } from './input';
+import { allowanceOf } from './loading/budget';
 import {
   CERTAIN,
   type Claim,
@@ -13,10 +15,8 @@ import {
 } from './loading/claims';
 import { conflictBetween } from './loading/conflicts/between';
 import { settleConflicts } from './loading/conflicts/settle';
-import type { Decision, Skip } from './decision';
 import { fitLoad } from './loading/fit';
 import { Gate } from './loading/gating/gate';
-import type { RouteInput } from './input';
 import { intentsOf } from './ranking/declared';
 import { percent } from './ranking/odds';
 import { rankTools } from './ranking/tools';
@@ -36,23 +36,18 @@ export function decide(catalog: Catalog, input: RouteInput): Decision {
   const { dispatched, selection, previous } = choose(catalog, input);
 
   const roomForAgent = allowance.available - sumBy(fixed, ({ entry }) => entry.size.coreTokens);
-  const { dispatch, agent } = affordable(
-    catalog,
-    dispatched.dispatch,
-    isAdvisedOnly ? Infinity : roomForAgent,
-  );
+  const agentRoom = isAdvisedOnly ? Infinity : roomForAgent;
+  const { dispatch, agent } = affordable(catalog, dispatched.dispatch, agentRoom);
   const running = isAdvisedOnly ? undefined : agent;
   const own = requestClaims(catalog, input, selection, previous);
   const preloads = claimsByName(catalog, running?.preloads ?? [], 'agent', `preloaded by ${agent?.name}`, 2);
-  const supporting = uniqBy(
-    dispatched.skills.flatMap(({ name, confidence }) =>
-      claimsByName(catalog, [name], 'route', 'supports the route', 1).map((claim) => ({
-        ...claim,
-        confidence,
-      })),
-    ),
-    ({ entry }) => entry,
-  )
+  const fromRoutes = dispatched.skills.flatMap(({ name, confidence }) =>
+    claimsByName(catalog, [name], 'route', 'supports the route', 1).map((claim) => ({
+      ...claim,
+      confidence,
+    })),
+  );
+  const supporting = uniqBy(fromRoutes, ({ entry }) => entry)
     .filter(({ entry }) => !entry.manualOnly && !own.some((claim) => claim.entry === entry))
     .filter(({ entry, confidence }) => !selection.vetoes.has(entry) && confidence >= loadsFrom)
     .slice(0, Math.max(0, catalog.config.routing.max_skills - own.length));
@@ -75,11 +70,8 @@ export function decide(catalog: Catalog, input: RouteInput): Decision {
   const docs = catalog.registry.docs.filter(
     ({ name }) => dispatch.docs.includes(name) && loadsFrom <= CERTAIN,
   );
-  const fitted = fitLoad(
-    { claims: winners, agent: running, docs },
-    new Gate(catalog, toolbox, openers),
-    allowance,
-  );
+  const load = { claims: winners, agent: running, docs };
+  const fitted = fitLoad(load, new Gate(catalog, toolbox, openers), allowance);
 
   const isLoaded = (name: string): boolean => fitted.claims.some(({ entry }) => entry.name === name);
   const conflictsWithLoaded = (name: string): boolean =>

@@ -1,8 +1,8 @@
 import type { Decision, LoadedSkill } from './decision';
 import type { Reading } from './request/reading';
 import type { Subject } from './request/subject';
-import type { Toolbox } from './toolbox';
 import type { Request } from './request/wording';
+import type { Toolbox } from './toolbox';
 
 /** How near in meaning the request is to each entry and each tool, by their positions. */
 export interface Similarities {

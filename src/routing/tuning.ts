@@ -174,7 +174,7 @@ export const DISPATCH = {
   /** One word of a route's `intent` may be chance. */
   leastIntentWords: 2,
   /** How much an agent must be about a topic to be its agent: more where its name holds some other subject. */
-  role: { least: 0.45, leastWithMarks: 0.65, shareOfMain: 0.7 },
+  role: { least: 0.45, leastWithProduct: 0.65, shareOfMain: 0.7 },
   /** Each gets a button, and a chat column holds few. */
   mostSuggested: 3,
 } as const;

@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import { maskSecrets } from '../language/secrets';
+import type { Config } from '../library/config/schema';
 import { type Decision, type LoadedSkill, loadedSkillSchema } from '../routing/decision';
 import type { RouteInput } from '../routing/input';
 import { subjectSchema } from '../routing/request/subject';
-import { maskSecrets } from '../language/secrets';
-import type { Config } from '../library/config/schema';
 
 const skills = z.array(
   loadedSkillSchema.pick({ name: true, level: true, confidence: true, tokens: true, lifetime: true }),

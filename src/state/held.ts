@@ -35,12 +35,11 @@ export function stillHeld(held: readonly GivenText[], recalled: readonly string[
 
 /** For a conversation that is replayed: what it would hold once a hook had delivered this decision. */
 export function heldAfter(held: readonly GivenText[], { skills }: Decision): GivenText[] {
-  const isMore = ({ name, level }: Decision['skills'][number]): boolean =>
-    !held.some((old) => old.name === name && old.level >= level);
+  const added = skills.filter(
+    ({ name, level }) => !held.some((old) => old.name === name && old.level >= level),
+  );
   return withHeld(
     held,
-    skills
-      .filter(isMore)
-      .map(({ name, level, tokens }) => ({ kind: 'skill', name, level, tokens, since: 0 })),
+    added.map(({ name, level, tokens }) => ({ kind: 'skill', name, level, tokens, since: 0 })),
   );
 }

@@ -1,3 +1,4 @@
+import { takeRightWhile } from 'es-toolkit';
 import { compareText, groupBy, pairsOf } from '../base/collections';
 import type { LoadedSkill } from '../routing/decision';
 import type { JournalRecord, TurnRecord, Verdict } from './records';
@@ -53,24 +54,16 @@ export function hotSkills(turns: readonly TurnRecord[]): Tally[] {
 
 /** Skills that loaded together more than once, the most frequent first. */
 export function hotPairs(turns: readonly TurnRecord[]): Tally[] {
-  const pairs = turns.flatMap((turn) =>
-    pairsOf(
-      routedSkillsOf(turn)
-        .map(({ name }) => name)
-        .sort(),
-    ),
-  );
+  const namesIn = (turn: TurnRecord): string[] => routedSkillsOf(turn).map(({ name }) => name);
+  const pairs = turns.flatMap((turn) => pairsOf(namesIn(turn).sort()));
   return tally(pairs).filter((pair) => pair.turns > 1);
 }
 
 /** For how many turns in a row of its conversation, up to and with `turn`, a skill was loaded. */
 export function turnsUsed(turns: readonly TurnRecord[], turn: TurnRecord, name: string): number {
-  const run = threadOf(turns, turn);
-  return (
-    run.length -
-    1 -
-    run.findLastIndex(({ decision }) => !decision.skills.some((skill) => skill.name === name))
-  );
+  const hasSkill = ({ decision }: TurnRecord): boolean =>
+    decision.skills.some((skill) => skill.name === name);
+  return takeRightWhile(threadOf(turns, turn), hasSkill).length;
 }
 
 function tally(groups: readonly string[][]): Tally[] {

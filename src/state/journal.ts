@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isMissing } from '../base/errors';
+import { unlessMissing } from '../base/errors';
 import { OWNER_ONLY } from '../base/files';
 import { type JournalRecord, recordSchema, withSecretsMasked } from './records';
 
@@ -78,14 +78,5 @@ function parseLine(line: string): JournalRecord[] {
     return [stored.isMasked || record.type !== 'turn' ? record : withSecretsMasked(record)];
   } catch {
     return [];
-  }
-}
-
-function unlessMissing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (isMissing(error)) return undefined;
-    throw error;
   }
 }

@@ -6,9 +6,9 @@ import { keepNewest } from '../base/cacheFile';
 import { quietly } from '../base/errors';
 import { withLock } from '../base/files';
 import { digestOf } from '../base/paths';
-import { readState, writeState } from './stateFile';
 import { gateSchema } from '../routing/loading/gating/schema';
 import { heldSchema } from './held';
+import { readState, writeState } from './stateFile';
 
 const MOST_LEDGERS = 200;
 /** About a second. A hook does without the lock rather than keep its host waiting. */

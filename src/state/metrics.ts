@@ -30,6 +30,7 @@ export function metricsOf(turns: readonly PastTurn[]): Metrics {
     const confidence = routedSkillsOf(turn).find(({ cause }) => cause === 'matched')?.confidence;
     return confidence === undefined ? undefined : CONFIDENCE_BANDS.find(({ from }) => confidence >= from);
   });
+  const turnsWith = (label: string): PastTurn[] => turns.filter((turn) => routesOf(turn).includes(label));
   const labels = uniq(turns.flatMap(routesOf));
   return {
     overall: scoreOf('All requests', turns),
@@ -37,12 +38,7 @@ export function metricsOf(turns: readonly PastTurn[]): Metrics {
     asked: turns.filter(({ decision }) => decision.action === 'ask').length,
     byConfidence: CONFIDENCE_BANDS.map((band) => scoreOf(band.label, bands.get(band) ?? [])),
     byRoute: labels
-      .map((label) =>
-        scoreOf(
-          label,
-          turns.filter((turn) => routesOf(turn).includes(label)),
-        ),
-      )
+      .map((label) => scoreOf(label, turnsWith(label)))
       .sort((a, b) => b.turns - a.turns || compareText(a.label, b.label)),
   };
 }

@@ -1,5 +1,5 @@
-import { phraseOf } from '../language/words';
 import { wordList } from '../language/wordLists';
+import { phraseOf } from '../language/words';
 import type { Conversation } from './conversation';
 
 type Question = NonNullable<Conversation['question']>;

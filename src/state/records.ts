@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { isRecord } from '../base/collections';
 import { LIMITS } from '../base/limits';
 import { clipped, oneLine } from '../base/wording';
-import { type Decision, decisionSchema } from '../routing/decision';
 import { maskSecrets } from '../language/secrets';
+import { type Decision, decisionSchema } from '../routing/decision';
 
 const REQUEST_START = 200;
 

@@ -2,15 +2,11 @@ import { chmodSync, existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod';
 import { quietly } from '../base/errors';
-import { OWNER_ONLY, readText, renameWhenFree, type WriteOptions, writeAtomically } from '../base/files';
+import { OWNER_ONLY, readText, renameWhenFree, writeAtomically, type WriteOptions } from '../base/files';
 
 /** Undefined for a file that is missing, damaged or of a later version. */
 export function readState<T>(path: string, schema: z.ZodType<T>): T | undefined {
-  try {
-    return schema.parse(JSON.parse(readText(path)));
-  } catch {
-    return undefined;
-  }
+  return quietly(() => schema.parse(JSON.parse(readText(path))));
 }
 
 /** A file that cannot be read is set aside rather than overwritten. */

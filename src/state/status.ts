@@ -1,10 +1,10 @@
 import { sumBy } from 'es-toolkit';
-import { type Allowance, allowanceOf } from '../routing/loading/budget';
 import type { Catalog } from '../routing/catalog';
-import { fixedClaims, mergeClaims, renewedClaims, toLoaded } from '../routing/loading/claims';
-import { settleConflicts } from '../routing/loading/conflicts/settle';
 import type { LoadedSkill } from '../routing/decision';
 import type { Pin } from '../routing/input';
+import { type Allowance, allowanceOf } from '../routing/loading/budget';
+import { fixedClaims, mergeClaims, renewedClaims, toLoaded } from '../routing/loading/claims';
+import { settleConflicts } from '../routing/loading/conflicts/settle';
 import { isTyped, type PastTurn, turnsIn } from './history';
 import type { JournalRecord } from './records';
 import type { SessionStore } from './store';
@@ -38,22 +38,11 @@ export function statusOf(
   const state = store.conversation(conversation);
   const lastTurn = turns.findLast((turn) => turn.conversation === conversation || turn.id === state.lastTurn);
   const pins = store.pins();
-  const claims = mergeClaims(
-    [...fixedClaims(catalog, { pins }), ...renewedClaims(catalog, state.kept, 'kept')],
-    [],
-  );
+  const standing = [...fixedClaims(catalog, { pins }), ...renewedClaims(catalog, state.kept, 'kept')];
+  const claims = mergeClaims(standing, []);
   const loaded = settleConflicts(catalog, claims, { products: [], named: [] }).winners.map(toLoaded);
   const reportedWindow = window ?? (lastTurn?.host === 'chat' ? lastTurn.decision.budget.window : undefined);
   const allowance = allowanceOf(catalog.config, reportedWindow);
-  return {
-    catalog,
-    conversation,
-    loaded,
-    loadedTokens: sumBy(loaded, ({ tokens }) => tokens),
-    pins,
-    allowance,
-    lastTurn,
-    turns,
-    records,
-  };
+  const loadedTokens = sumBy(loaded, ({ tokens }) => tokens);
+  return { catalog, conversation, loaded, loadedTokens, pins, allowance, lastTurn, turns, records };
 }

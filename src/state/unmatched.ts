@@ -1,12 +1,12 @@
 import { uniqBy } from 'es-toolkit';
 import { compareText, groupBy } from '../base/collections';
+import { PhraseSet } from '../language/phrases';
+import { phraseOf, wordsOf } from '../language/words';
 import type { Catalog } from '../routing/catalog';
 import { declarationsIn } from '../routing/ranking/declared';
 import { skillCorpus } from '../routing/ranking/entries';
 import { readRequest } from '../routing/request/reading';
 import { wordingOf } from '../routing/request/wording';
-import { PhraseSet } from '../language/phrases';
-import { phraseOf, wordsOf } from '../language/words';
 import { routedSkillsOf } from './history';
 import type { TurnRecord } from './records';
 

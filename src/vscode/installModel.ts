@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
-import { passagesOfEntries } from '../workspace/gather';
 import { installModel, MODEL_BYTES } from '../language/encoder/install';
 import { MODEL } from '../language/encoder/model';
+import { passagesOfEntries } from '../workspace/gather';
 import type { Core } from './core';
 
 type Parts = Pick<Core, 'folders' | 'meaning' | 'registry'>;

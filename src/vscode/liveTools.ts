@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { LiveTool } from '../routing/toolbox';
 import { isRouterTool } from '../routing/ownTools';
+import type { LiveTool } from '../routing/toolbox';
 
 /** The editor's own, which brings the user's approval rules with it. */
 export const TERMINAL_TOOL = 'run_in_terminal';

@@ -1,6 +1,6 @@
+import { Worker } from 'node:worker_threads';
 import { type Remote, wrap } from 'comlink';
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
-import { Worker } from 'node:worker_threads';
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import type { UserFolders } from '../base/userFolders';
@@ -94,14 +94,12 @@ export class RegistryService implements vscode.Disposable {
   }
 
   private showProgress(scanning: Promise<unknown>): void {
-    void vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Window, title: 'Indexing skills' },
-      async (progress) => {
-        this.progress = progress;
-        await Promise.allSettled([scanning]);
-        this.progress = undefined;
-      },
-    );
+    const where = { location: vscode.ProgressLocation.Window, title: 'Indexing skills' };
+    void vscode.window.withProgress(where, async (progress) => {
+      this.progress = progress;
+      await Promise.allSettled([scanning]);
+      this.progress = undefined;
+    });
   }
 
   private hear(message: WorkerEvent): void {

@@ -1,18 +1,18 @@
+import { parentPort } from 'node:worker_threads';
 import { expose } from 'comlink';
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
-import { parentPort } from 'node:worker_threads';
+import type { OnProgress } from '../base/deadline';
 import { messageOf } from '../base/errors';
 import { adviceOn } from '../features/doctor/advice';
+import { HOST_RULES } from '../hosts/rules';
+import { countAllTokens } from '../language/tokens';
 import type { ScanOptions } from '../library/scanner';
 import type { Diagnostic, Entry, Registry } from '../library/types';
 import { RegistryWatcher } from '../library/watcher';
 import type { Catalog } from '../routing/catalog';
 import type { Conflict } from '../routing/loading/conflicts/between';
 import { conflictMap } from '../routing/loading/conflicts/map';
-import { countAllTokens } from '../language/tokens';
-import { HOST_RULES } from '../hosts/rules';
 import { LiveCatalog } from '../workspace/liveCatalog';
-import type { OnProgress } from '../base/deadline';
 
 // Whatever grows with the number of entries runs in this thread, so that the extension host is never held up.
 

@@ -4,8 +4,8 @@ import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import { realPathOf } from '../base/paths';
 import { gatingCaveatOf } from '../features/setup/health';
-import { refreshRuntime } from '../features/setup/runtime';
 import type { SetupStep } from '../features/setup/plan';
+import { refreshRuntime } from '../features/setup/runtime';
 import { Setup } from '../features/setup/setup';
 import type { Target } from '../features/setup/targets';
 import { Uninstall } from '../features/setup/uninstall';
@@ -122,11 +122,8 @@ async function registerPlugin({ adapter, folders }: Pick<Target, 'adapter' | 'fo
   const { [plugin]: state, ...others } = setting.globalValue ?? {};
   if (existsSync(plugin) === (state !== undefined)) return;
   const value = existsSync(plugin) ? { ...others, [plugin]: true } : others;
-  await settings.update(
-    PLUGIN_SETTING,
-    Object.keys(value).length > 0 ? value : undefined,
-    vscode.ConfigurationTarget.Global,
-  );
+  const stored = Object.keys(value).length > 0 ? value : undefined;
+  await settings.update(PLUGIN_SETTING, stored, vscode.ConfigurationTarget.Global);
 }
 
 async function pickTarget(folders: Target['folders']): Promise<Target | undefined> {

@@ -22,8 +22,6 @@ export function registerStatusBar(
     item.accessibilityInformation = { label: `Context Router: ${line}` };
     item.show();
   };
-  return vscode.Disposable.from(
-    item,
-    onDidChange(() => update().catch((error: unknown) => core.log.error(messageOf(error)))),
-  );
+  const listener = onDidChange(() => update().catch((error: unknown) => core.log.error(messageOf(error))));
+  return vscode.Disposable.from(item, listener);
 }

@@ -1,6 +1,6 @@
-import { watch } from 'chokidar';
 import { mkdirSync } from 'node:fs';
 import { basename } from 'node:path';
+import { watch } from 'chokidar';
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import type { Core } from './core';

@@ -1,9 +1,9 @@
 import { sumBy } from 'es-toolkit';
 import { Refusal } from '../base/errors';
 import { counted, didYouMean, figure, listed, oneLine, quoted } from '../base/wording';
+import type { LoadedSkill } from '../routing/decision';
 import { tokensOf } from '../routing/loading/claims';
 import { conflictBetween } from '../routing/loading/conflicts/between';
-import type { LoadedSkill } from '../routing/decision';
 import { afterReset, afterUnload, type Conversation } from '../state/conversation';
 import type { ActionRecord } from '../state/records';
 import { type Status, statusOf } from '../state/status';
@@ -97,10 +97,8 @@ export async function resetByHand(store: SessionStore, status: Status): Promise<
   const left = statusOf(catalog, store, status.conversation).loaded;
   const gone = loaded.filter(({ name }) => !left.some((skill) => skill.name === name));
   record(store, 'reset', gone);
-  const freed = counted(
-    sumBy(gone, ({ tokens }) => tokens),
-    'token',
-  );
+  const freedTokens = sumBy(gone, ({ tokens }) => tokens);
+  const freed = counted(freedTokens, 'token');
   const done =
     gone.length > 0 ? `Unloaded ${namesOf(gone)}: ${freed} freed.` : 'There was nothing to unload.';
   return left.length > 0 ? `${done} Still loaded: ${namesOf(left)}.` : `${done} Only the router is loaded.`;

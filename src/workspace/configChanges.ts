@@ -3,11 +3,11 @@ import { groupBy } from '../base/collections';
 import { Refusal } from '../base/errors';
 import { requireInside } from '../base/files';
 import { isInside, realPathOf } from '../base/paths';
+import { maskSecrets } from '../language/secrets';
 import { type ConfigEdit, editConfigFile } from '../library/config/edit';
 import { configPathIn } from '../library/config/layers';
 import type { Entry } from '../library/types';
 import type { Catalog } from '../routing/catalog';
-import { maskSecrets } from '../language/secrets';
 import type { Workspace } from './open';
 
 /** The config files that the user's actions may change. */
@@ -59,10 +59,8 @@ export async function writeChanges<Edit extends ConfigEdit>(
   for (const { path } of changes) if (dirname(path) !== configs.home) requireInside(dirname(path), path);
   const made: ConfigChange<Edit>[] = [];
   for (const [path, own] of groupBy(changes, (change) => change.path)) {
-    const edits = await editConfigFile(
-      path,
-      own.map(({ edit }) => edit),
-    );
+    const wanted = own.map(({ edit }) => edit);
+    const edits = await editConfigFile(path, wanted);
     made.push(...edits.map((edit) => ({ path, edit })));
   }
   return made;
@@ -70,12 +68,10 @@ export async function writeChanges<Edit extends ConfigEdit>(
 
 export async function setManualOnly(configs: Configs, entry: Entry, manualOnly: boolean): Promise<void> {
   const where = { keys: ['manual_only'], item: entry.name };
-  const catalog = await applyChanges(
-    configs,
-    manualOnly
-      ? [{ path: configPathFor(configs, entry), edit: { kind: 'add', ...where } }]
-      : everywhere(configs, { kind: 'remove', ...where }),
-  );
+  const changes: ConfigChange[] = manualOnly
+    ? [{ path: configPathFor(configs, entry), edit: { kind: 'add', ...where } }]
+    : everywhere(configs, { kind: 'remove', ...where });
+  const catalog = await applyChanges(configs, changes);
   if (!manualOnly && catalog.registry.entries.find(({ path }) => path === entry.path)?.manualOnly)
     throw new Refusal(
       `${entry.name} stays manual-only, by its own file, a host’s settings or a pattern in manual_only.`,
@@ -96,10 +92,8 @@ export async function revokeTool(configs: Configs, skill: Entry, pattern: string
     { ...removal, keys: ['mcp_tools', skill.name] },
     { ...removal, skill: skill.name, keys: ['mcp_tools'] },
   ];
-  const catalog = await applyChanges(
-    configs,
-    edits.flatMap((edit) => everywhere(configs, edit)),
-  );
+  const removals = edits.flatMap((edit) => everywhere(configs, edit));
+  const catalog = await applyChanges(configs, removals);
   if (catalog.registry.entries.find(({ path }) => path === skill.path)?.tools.includes(pattern))
     throw new Refusal(
       `${pattern} stays assigned to ${skill.name}, by its own file or by a rule with a glob.`,

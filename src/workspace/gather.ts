@@ -1,4 +1,5 @@
 import { once } from 'es-toolkit';
+import type { Meaning } from '../language/encoder/meaning';
 import type { Catalog } from '../routing/catalog';
 import type { Choice, HostLimits, Memory, RouteInput } from '../routing/input';
 import { productNameStemsIn } from '../routing/ranking/entries';
@@ -6,7 +7,6 @@ import { passagesOfTool } from '../routing/ranking/tools';
 import { readRequest } from '../routing/request/reading';
 import { type Request, wordingOf } from '../routing/request/wording';
 import { type LiveTool, Toolbox } from '../routing/toolbox';
-import type { Meaning } from '../language/encoder/meaning';
 
 /** A request as a host has it. */
 export interface HostRequest extends HostLimits {

@@ -1,15 +1,17 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import { endsBy, type OnProgress, type Progress } from '../base/deadline';
 import { Refusal } from '../base/errors';
 import { isInside } from '../base/paths';
 import { Freshness } from '../library/freshness';
-import { type ScanOptions, Scanner } from '../library/scanner';
+import { Scanner, type ScanOptions } from '../library/scanner';
 import { Catalog } from '../routing/catalog';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 
 /** A scan's pace says little before this. */
 const PACE_KNOWN_MS = 3_000;
 /** Scanning a larger library again takes longer than a prompt should wait. */
 const MOST_ENTRIES_TO_WAIT_FOR = 3_000;
+/** A scan keeps the thread busy, so it starts once the caller that does not wait for it has its answer. */
+const ANSWERING_MS = 500;
 
 /** The caller cannot wait for the scan. */
 export class NotReady extends Refusal {}
@@ -60,8 +62,8 @@ export class LiveCatalog {
       if (latest && changes?.entries.length === 0 && changes.others.length === 0) return latest.catalog;
       if (latest !== this.latest) continue;
 
-      const { result } = (this.scanning ??= this.scan(files));
       const interim = latest && changes && deadline < Infinity && interimOf(latest.catalog, changes);
+      const { result } = (this.scanning ??= this.scan(files, interim ? ANSWERING_MS : 0));
       if (interim) return interim;
       if (!this.mayEndBy(deadline) || !(await endsBy(deadline, result)))
         throw new NotReady('Your skills are still being indexed, so none was looked for this time.');
@@ -80,7 +82,7 @@ export class LiveCatalog {
     this.latest?.freshness.close();
   }
 
-  private scan(files: readonly string[]): NonNullable<LiveCatalog['scanning']> {
+  private scan(files: readonly string[], delayMs: number): NonNullable<LiveCatalog['scanning']> {
     const startedAt = performance.now();
     const progress = { done: 0, total: 0 };
     const freshness = new Freshness(files);
@@ -88,8 +90,7 @@ export class LiveCatalog {
       Object.assign(progress, { done, total });
       this.listener.onProgress?.(done, total);
     };
-    // A caller that needs no new scan gets its answer first.
-    const result = nextTurn()
+    const result = pause(delayMs)
       .then(() => this.scanner.scan(onProgress, freshness))
       .then((registry) => {
         this.close();

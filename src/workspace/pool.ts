@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { sumBy } from 'es-toolkit';
 import { getOrCreate } from '../base/collections';
-import { realPathOf } from '../base/paths';
 import type { OnProgress, Progress } from '../base/deadline';
+import { realPathOf } from '../base/paths';
 import type { UserFolders } from '../base/userFolders';
 import { Meaning } from '../language/encoder/meaning';
 import { countAllTokens } from '../language/tokens';
@@ -54,12 +54,9 @@ export interface WorkspaceStatus {
   preparing?: Progress & { what: 'index' | 'vectors' };
 }
 
-interface Held {
-  root: string;
-  host?: string;
+interface Held extends Pick<WorkspaceStatus, 'root' | 'host' | 'usedAt'> {
   catalog: LiveCatalog;
   meaning: Meaning;
-  usedAt: number;
   jobs: number;
 }
 
@@ -71,14 +68,9 @@ export class WorkspacePool {
   constructor(private readonly options: PoolOptions) {}
 
   async use<T>(request: WorkspaceRequest, work: (workspace: PooledWorkspace) => T | Promise<T>): Promise<T> {
+    const { roots, folders, caller, deadline = Infinity } = request;
     // Pins, conversations and preferences are read for each job, since other processes change them.
-    const {
-      roots,
-      folders,
-      caller,
-      deadline = Infinity,
-      store = new SessionStore(folders.state, roots),
-    } = request;
+    const store = request.store ?? new SessionStore(folders.state, roots);
     const held = this.heldFor(request);
     const until = deadline - DECIDING_MS;
     let scanned: Promise<Catalog> | undefined;
@@ -130,33 +122,19 @@ export class WorkspacePool {
   private heldFor({ roots, folders, caller }: WorkspaceRequest): Held {
     const { hostRules, runtimeFolder, isResident } = this.options;
     const { home, cache, data, model } = folders;
-    const places = [
-      roots.map(realPathOf),
-      home,
-      cache,
-      data,
-      model,
-      hostRules.map((rules) => rules.foldersOf?.(folders)),
-    ];
-    return getOrCreate(
-      this.held,
-      JSON.stringify([places, caller?.host, caller?.agent, !caller?.files]),
-      () => {
-        const meaning = getOrCreate(
-          this.meanings,
-          model,
-          () => new Meaning({ modelFolder: model, cacheFolder: cache, runtimeFolder }),
-        );
-        const onScanned = (scanned: Catalog, freshness: Freshness): void => {
-          void freshness.watch();
-          void meaning.prepare({ entries: scanned.derive(passagesOfEntries), tools: [] });
-        };
-        const catalog = new LiveCatalog(
-          { roots, trusted: true, folders, hostRules, caller },
-          isResident ? { onScanned } : {},
-        );
-        return { root: roots[0]!, host: caller?.host, catalog, meaning, usedAt: Date.now(), jobs: 0 };
-      },
-    );
+    const hosts = hostRules.map((rules) => rules.foldersOf(folders));
+    const places = [roots.map(realPathOf), home, cache, data, model, hosts];
+    const key = JSON.stringify([places, caller?.host, caller?.agent, !caller?.files]);
+    return getOrCreate(this.held, key, () => {
+      const own = { modelFolder: model, cacheFolder: cache, runtimeFolder };
+      const meaning = getOrCreate(this.meanings, model, () => new Meaning(own));
+      const onScanned = (scanned: Catalog, freshness: Freshness): void => {
+        void freshness.watch();
+        void meaning.prepare({ entries: scanned.derive(passagesOfEntries), tools: [] });
+      };
+      const scanning = { roots, trusted: true, folders, hostRules, caller };
+      const catalog = new LiveCatalog(scanning, isResident ? { onScanned } : {});
+      return { root: roots[0]!, host: caller?.host, catalog, meaning, usedAt: Date.now(), jobs: 0 };
+    });
   }
 }

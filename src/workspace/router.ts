@@ -1,7 +1,7 @@
 import type { Catalog } from '../routing/catalog';
 import { decide } from '../routing/decide';
 import type { Decision } from '../routing/decision';
-import type { Pin, RouteInput } from '../routing/input';
+import type { Memory, Pin, RouteInput } from '../routing/input';
 import { inputFor } from '../routing/selection/reply';
 import { afterTurn, type Conversation } from '../state/conversation';
 import { pickedBy } from '../state/question';
@@ -34,7 +34,7 @@ export class Router {
     before: Conversation,
   ): Promise<{ decision: Decision; conversation: Conversation }> {
     const catalog = await this.catalog();
-    const { input, decision } = await this.route(catalog, query, before, []);
+    const { input, decision } = await this.route(catalog, query, { ...before, pins: [] });
     return { decision, conversation: afterTurn(before, decision, input, catalog.config) };
   }
 
@@ -44,30 +44,28 @@ export class Router {
     const conversation = this.store.conversation(conversationId);
     return new Turn(
       { catalog, store: this.store, gatherer: this.gatherer, host, conversationId, conversation },
-      await this.route(catalog, query, conversation, this.store.pins()),
+      await this.route(catalog, query, { ...conversation, pins: this.store.pins() }),
     );
   }
 
   private async route(
     catalog: Catalog,
     query: HostRequest,
-    conversation: Conversation,
-    pins: readonly Pin[],
+    memory: Conversation & Memory,
   ): Promise<RoutedRequest> {
     const gather = (changes: Partial<HostRequest> = {}): Promise<RouteInput> =>
-      this.gatherer.gather(catalog, { ...query, ...changes }, { ...conversation, pins });
+      this.gatherer.gather(catalog, { ...query, ...changes }, memory);
     const decided = (input: RouteInput): RoutedRequest => {
       const resumed = input.request !== query.request;
       return { input, tools: query.tools, decision: decide(catalog, input), resumed };
     };
-    const { question } = conversation;
+    const { question } = memory;
     if (!question || query.choice) return decided(await gather());
 
     const picked = pickedBy(query.request.text, question);
     const text = [question.request, picked ? picked.rest : query.request.text].filter(Boolean).join('\n');
     const resumed = await gather({ request: { ...query.request, text }, choice: { skills: picked?.skills } });
-    return decided(
-      picked ? resumed : inputFor(catalog, { options: question.options, alone: await gather(), resumed }),
-    );
+    if (picked) return decided(resumed);
+    return decided(inputFor(catalog, { options: question.options, alone: await gather(), resumed }));
   }
 }

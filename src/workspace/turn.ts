@@ -2,12 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { once, uniq } from 'es-toolkit';
 import { messageOf } from '../base/errors';
 import { clipped, oneLine, quoted } from '../base/wording';
+import { maskSecrets } from '../language/secrets';
 import type { Entry } from '../library/types';
-import { addSkill, addStep, addTool, addWithheld, requireTool, withLevels } from '../routing/loading/amend';
 import type { Catalog } from '../routing/catalog';
 import { decide } from '../routing/decide';
 import type { Candidate, Decision, LoadedSkill } from '../routing/decision';
 import type { Choice, RouteInput } from '../routing/input';
+import { addSkill, addStep, addTool, addWithheld, requireTool, withLevels } from '../routing/loading/amend';
 import { rankTools } from '../routing/ranking/tools';
 import type { Request } from '../routing/request/wording';
 import { findSkills } from '../routing/selection/skills';
@@ -22,7 +23,6 @@ import {
 } from '../state/conversation';
 import { startOf, type TurnRecord } from '../state/records';
 import type { SessionStore } from '../state/store';
-import { maskSecrets } from '../language/secrets';
 import type { Gatherer, HostRequest } from './gather';
 
 const MOST_EVENTS = 50;
@@ -102,16 +102,14 @@ export class Turn {
 
   /** Throws a Refusal where a check fails. */
   loadSkill(name: string, level: number): void {
-    this.amend(`load ${name} at level ${level}`, () =>
-      addSkill(this.catalog, this.toolbox, this.current, name, level),
-    );
+    this.amend(`load ${name} at level ${level}`, () => addSkill(this, name, level));
   }
 
   /** Returns the tool's live name. Throws a Refusal where a check fails. */
   requestTool(name: string): string {
-    const tool = requireTool(this.catalog, this.toolbox, this.current, name);
+    const tool = requireTool(this, name);
     try {
-      this.amend(`expose ${tool.name}`, () => addTool(this.catalog, this.toolbox, this.current, tool));
+      this.amend(`expose ${tool.name}`, () => addTool(this, tool));
     } catch (error) {
       this.withhold(tool.name);
       throw error;
@@ -131,29 +129,18 @@ export class Turn {
 
   /** Cuts skills down to the levels that the host has room for. */
   reduce(levels: Readonly<Record<string, number>>): void {
-    this.current = withLevels(this.catalog, this.current, levels);
+    this.current = withLevels(this, levels);
   }
 
   /** A sub-agent's turn, routed by its own task. It shares only the pins, and is never stored. */
   async delegate(task: string, agent: string | null): Promise<Turn> {
-    const {
-      tools,
-      input: { attachedTools, limits, memory },
-    } = this.routed;
-    const query = {
-      request: { text: task, files: this.request.files },
-      tools,
-      attachedTools,
-      ...limits,
-      choice: { agent },
-    };
+    const { tools } = this.routed;
+    const { attachedTools, limits, memory } = this.routed.input;
+    const request = { text: task, files: this.request.files };
+    const query = { request, tools, attachedTools, ...limits, choice: { agent } };
     const input = await this.setting.gatherer.gather(this.catalog, query, { pins: memory.pins, kept: [] });
     const setting = { ...this.setting, conversationId: undefined, conversation: NEW_CONVERSATION };
-    return new Turn(setting, {
-      input,
-      tools,
-      decision: decideUnasked(this.catalog, input),
-    });
+    return new Turn(setting, { input, tools, decision: decideUnasked(this.catalog, input) });
   }
 
   /** Takes what a sub-agent was given, did and was denied into this turn's log. */
@@ -168,7 +155,7 @@ export class Turn {
   }
 
   withhold(name: string): void {
-    this.current = addWithheld(this.catalog, this.toolbox, this.current, name);
+    this.current = addWithheld(this, name);
   }
 
   noteTrimmed(messages: number): void {

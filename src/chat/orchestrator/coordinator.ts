@@ -1,6 +1,6 @@
+import { agentBlocks, docBlocks } from '../../delivery/blocks';
 import type { Turn } from '../../workspace/turn';
 import { type Dialogue, type Output, textPart, type TurnHost } from '../model';
-import { agentBlocks, docBlocks } from '../../delivery/blocks';
 import { Transcript } from '../transcript';
 
 /** A complex request's turn, with all that its model requests need. */
@@ -24,11 +24,8 @@ export async function* askCoordinator(
   const instructions = [ROLE, ...agentBlocks(turn), ...docBlocks(turn), ...turn.decision.dispatch.notes].join(
     '\n\n',
   );
-  const transcript = new Transcript(
-    { role: 'user', parts: [textPart(instructions)] },
-    window - reserves.output,
-    host.countTokens,
-  );
+  const opening = { role: 'user' as const, parts: [textPart(instructions)] };
+  const transcript = new Transcript(opening, window - reserves.output, host.countTokens);
   transcript.open(dialogue, [], [turn.request.text, ...brief]);
   for await (const part of host.send(await transcript.fitted([]), [], signal)) {
     if (part.type === 'text') yield part.text;

@@ -2,9 +2,9 @@ import { uniq } from 'es-toolkit';
 import { parse, type ParseError } from 'jsonc-parser';
 import * as z from 'zod';
 import { clipped, oneLine } from '../../base/wording';
-import type { Turn } from '../../workspace/turn';
 import type { Entry } from '../../library/types';
 import { abilitiesOf } from '../../routing/abilities';
+import type { Turn } from '../../workspace/turn';
 import { askCoordinator, type Orchestration } from './coordinator';
 
 const MOST_STEPS = 8;
@@ -46,10 +46,8 @@ export async function makePlan(
   let reply = '';
   for await (const text of askCoordinator(orchestration, [briefFor(crew, orchestration.turn), ...revision]))
     reply += text;
-  return readPlan(
-    reply,
-    crew.map(({ name }) => name),
-  );
+  const names = crew.map(({ name }) => name);
+  return readPlan(reply, names);
 }
 
 /** What to add to the brief, for a plan that the user wants changed. */

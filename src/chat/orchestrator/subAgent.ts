@@ -1,8 +1,8 @@
 import { messageOf } from '../../base/errors';
 import { LIMITS } from '../../base/limits';
 import { counted } from '../../base/wording';
-import type { Turn } from '../../workspace/turn';
 import { tagged } from '../../language/tagged';
+import type { Turn } from '../../workspace/turn';
 import { onlyLooks, type PastCall, recording } from '../calls';
 import { runTurn } from '../loop';
 import { textPart, type TurnHost } from '../model';
@@ -43,13 +43,8 @@ export async function runSubAgent(
     signal.throwIfAborted();
     progress('started');
     own = await turn.delegate(step.task, step.agent);
-    const outcome = await runTurn(
-      own,
-      ownDialogue,
-      recording(host, calls),
-      { answer: (text) => (report += text), progress },
-      signal,
-    );
+    const collector = { answer: (text: string) => (report += text), progress };
+    const outcome = await runTurn(own, ownDialogue, recording(host, calls), collector, signal);
     failure =
       outcome === 'answered'
         ? shortfallOf(report, calls, host)
@@ -75,9 +70,6 @@ function shortfallOf(report: string, calls: readonly PastCall[], host: TurnHost)
 }
 
 export function resultBlock({ step, report, failure }: StepResult): string {
-  return tagged(
-    'step-result',
-    { title: step.title, status: failure === undefined ? 'done' : `not done: ${failure}` },
-    report,
-  );
+  const attributes = { title: step.title, status: failure === undefined ? 'done' : `not done: ${failure}` };
+  return tagged('step-result', attributes, report);
 }

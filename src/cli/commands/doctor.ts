@@ -1,14 +1,14 @@
 import { relative } from 'node:path';
 import { isInside } from '../../base/paths';
-import { counted, listed, oneLine } from '../../base/wording';
+import { anyOfTitles, counted, oneLine } from '../../base/wording';
 import { diagnose, diagnoseDamage } from '../../features/doctor/doctor';
 import { diagnoseSetup, hookStatuses } from '../../features/setup/health';
 import { diagnoseListings } from '../../features/setup/listingHealth';
+import { ADAPTERS } from '../../hosts/table';
 import type { Diagnostic } from '../../library/types';
 import { readFaults } from '../../state/faults';
 import { turnsIn } from '../../state/history';
 import { type CommonOptions, runtimeFolder, type Shell } from '../shell';
-import { ADAPTERS } from '../../hosts/table';
 
 export function doctor(shell: Shell, options: CommonOptions): Promise<void> {
   return shell.withWorkspace(options, async ({ catalog: scan, roots, folders, store }) => {
@@ -32,12 +32,7 @@ export function doctor(shell: Shell, options: CommonOptions): Promise<void> {
     shell.print(diagnostics.map(lineOf).join(''));
     const absent = hooks.filter(({ targets, lastHeard }) => targets.length === 0 && lastHeard === undefined);
     if (absent.length > 0)
-      shell.say(
-        `No hook is set up here for ${listed(
-          absent.map(({ adapter }) => adapter.title),
-          'or',
-        )}.`,
-      );
+      shell.say(`No hook is set up here for ${anyOfTitles(absent.map(({ adapter }) => adapter))}.`);
     const usable = counted(catalog.skills.length + catalog.agents.length, 'usable entry', 'usable entries');
     shell.say(
       `${usable}: ${counted(count('error'), 'error')}, ${counted(count('warning'), 'warning')}, ${counted(count('info'), 'note')}.`,

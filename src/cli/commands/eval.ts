@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { getOrCreate } from '../../base/collections';
-import { Refusal, whyUnreadable } from '../../base/errors';
+import { orRefuse, Refusal } from '../../base/errors';
 import { readText } from '../../base/files';
 import { LIMITS } from '../../base/limits';
 import { clipped, counted, didYouMean, oneLine, quoted } from '../../base/wording';
@@ -18,11 +18,11 @@ import {
   scoresOf,
 } from '../../features/eval/evaluation';
 import { parseProjects, rehearse } from '../../features/eval/rehearsal';
-import type { Router } from '../../workspace/router';
 import type { Stack } from '../../library/types';
 import { Catalog } from '../../routing/catalog';
+import type { Router } from '../../workspace/router';
+import type { CommonOptions, Shell } from '../shell';
 import { readToolsFile } from '../toolsFile';
-import { type CommonOptions, type Shell } from '../shell';
 
 export interface EvalOptions extends CommonOptions {
   tools?: string;
@@ -33,7 +33,7 @@ export interface EvalOptions extends CommonOptions {
 
 const QUERY_SHOWN = 80;
 
-export function evaluate(shell: Shell, path: string, options: EvalOptions): Promise<void> {
+export function evaluate(shell: Shell, options: EvalOptions, [path = '']: string[]): Promise<void> {
   const written = readPrompts(path);
   const tools = readToolsFile(options.tools, shell.folders.current);
   const projects = readProjects(shell, written, options.projects, path);
@@ -76,13 +76,10 @@ export function evaluate(shell: Shell, path: string, options: EvalOptions): Prom
 }
 
 function readPrompts(path: string): LabelledPrompt[] {
-  try {
-    const prompts = parsePrompts(readText(path, LIMITS.hostFileBytes));
-    if (prompts.length === 0) throw new Refusal('It is empty.');
-    return prompts;
-  } catch (error) {
-    throw new Refusal(`${path} cannot be read as labelled prompts. ${whyUnreadable(error)}`);
-  }
+  const lead = `${path} cannot be read as labelled prompts.`;
+  const prompts = orRefuse(lead, () => parsePrompts(readText(path, LIMITS.hostFileBytes)));
+  if (prompts.length === 0) throw new Refusal(`${lead} It is empty.`);
+  return prompts;
 }
 
 /** From the file that was named, or else from a `projects.json` beside the prompts. */
@@ -94,13 +91,9 @@ function readProjects(
 ): Map<string, Stack> {
   const path = named ?? join(dirname(promptsPath), 'projects.json');
   const wanted = uniq(prompts.flatMap(({ project }) => project ?? []));
-  let projects = new Map<string, Stack>();
-  try {
-    if (named !== undefined || (wanted.length > 0 && existsSync(path)))
-      projects = parseProjects(readText(path, LIMITS.hostFileBytes));
-  } catch (error) {
-    throw new Refusal(`${path} cannot be read as projects. ${whyUnreadable(error)}`);
-  }
+  const read = (): Map<string, Stack> => parseProjects(readText(path, LIMITS.hostFileBytes));
+  const isGiven = named !== undefined || (wanted.length > 0 && existsSync(path));
+  const projects = isGiven ? orRefuse(`${path} cannot be read as projects.`, read) : new Map<string, Stack>();
   const missing = wanted.filter((name) => !projects.has(name));
   if (missing.length > 0)
     shell.say(

@@ -10,10 +10,10 @@ import {
   writeExamples,
   type Written,
 } from '../../features/learning/examples';
+import type { Workspace } from '../../workspace/open';
 import { HOOKS_SWITCH } from '../hookClient';
 import { isConfirmed } from '../questions';
-import { type CommonOptions, type Shell } from '../shell';
-import type { Workspace } from '../../workspace/open';
+import type { CommonOptions, Shell } from '../shell';
 
 const REPLY_MS = 180_000;
 const LONGEST_CAUSE = 200;

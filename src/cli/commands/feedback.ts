@@ -1,13 +1,13 @@
 import { Refusal } from '../../base/errors';
 import { oneLine, quoted } from '../../base/wording';
+import { shellWord } from '../../features/inspect/stats';
 import { type Correction, judge, undoFeedback } from '../../features/learning/feedback';
 import { phrasingOf, unsureSkillsOf } from '../../features/learning/learning';
-import { shellWord } from '../../features/inspect/stats';
 import type { PastTurn } from '../../state/history';
 import type { Verdict } from '../../state/records';
 import type { Status } from '../../state/status';
-import { type CommonOptions, type Shell } from '../shell';
 import { configsOf } from '../../workspace/configChanges';
+import type { CommonOptions, Shell } from '../shell';
 
 export interface FeedbackOptions extends CommonOptions {
   /** False for `--no-skill`. */
@@ -16,7 +16,8 @@ export interface FeedbackOptions extends CommonOptions {
   turn?: string;
 }
 
-export function feedback(shell: Shell, action: Verdict | 'undo', options: FeedbackOptions): Promise<void> {
+export function feedback(shell: Shell, options: FeedbackOptions, args: string[]): Promise<void> {
+  const action = args[0] as Verdict | 'undo';
   return shell.withStatus(options, async (status, workspace) => {
     const learner = { ...workspace, configs: configsOf(workspace, workspace.roots) };
     const print = (message: string): void =>

@@ -1,12 +1,12 @@
-import { clipped, counted, oneLine } from '../../base/wording';
-import { sourceOf } from '../../library/names';
 import { toPlainText } from '../../base/render';
 import { dotted, holdsWords } from '../../base/report';
-import { type CommonOptions, type Shell } from '../shell';
+import { clipped, counted, oneLine } from '../../base/wording';
+import { sourceOf } from '../../library/names';
+import type { CommonOptions, Shell } from '../shell';
 
 const LONGEST_DESCRIPTION = 110;
 
-export function list(shell: Shell, filter: string, options: CommonOptions): Promise<void> {
+export function list(shell: Shell, options: CommonOptions, words: string[]): Promise<void> {
   return shell.withWorkspace(options, async ({ catalog }) => {
     const { skills, agents, registry } = await catalog();
     const all = [...skills, ...agents].map((entry) => {
@@ -14,7 +14,9 @@ export function list(shell: Shell, filter: string, options: CommonOptions): Prom
       return { name, kind, description, source: sourceOf(entry), path, size };
     });
     const entries = all
-      .filter(({ name, kind, source, description }) => holdsWords([name, kind, source, description], filter))
+      .filter(({ name, kind, source, description }) =>
+        holdsWords([name, kind, source, description], words.join(' ')),
+      )
       .map(({ size, ...rest }) => ({ ...rest, tokens: size.tokens }));
     shell.say(...registry.notices);
     const errors = registry.diagnostics.filter(({ severity }) => severity === 'error').length;

@@ -1,15 +1,15 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { name, version } from '../../../package.json';
+import { projectFolderOf } from '../../delivery/host';
+import { SKILL_TOOLS } from '../../delivery/skillTools';
+import { answerToolCall } from '../../hosts/answerToolCall';
+import { ROOTS } from '../../hosts/rules';
 import { ADAPTERS } from '../../hosts/table';
 import { askOrStart, clientOf } from '../../resident/client';
-import { SKILL_TOOLS } from '../../delivery/skillTools';
 import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
-import { answerToolCall } from '../../hosts/answerToolCall';
-import { type CommonOptions, runtimeFolder, type Shell } from '../shell';
-import { projectFolderOf } from '../../delivery/host';
-import { ROOTS } from '../../hosts/rules';
 import { OWN_WORKSPACES } from '../ownWorkspaces';
+import { type CommonOptions, runtimeFolder, type Shell } from '../shell';
 
 /** Hosts give a tool about a minute. */
 const PATIENCE_MS = 30_000;

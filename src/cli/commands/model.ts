@@ -1,7 +1,7 @@
 import { Refusal } from '../../base/errors';
-import { passagesOfEntries } from '../../workspace/gather';
 import { installModel } from '../../language/encoder/install';
-import { type CommonOptions, type Shell } from '../shell';
+import { passagesOfEntries } from '../../workspace/gather';
+import type { CommonOptions, Shell } from '../shell';
 
 /** Also works out this workspace's vectors, since hooks use only those that are cached. */
 export function install(shell: Shell, options: CommonOptions): Promise<void> {

@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { sumBy, uniq, uniqBy } from 'es-toolkit';
 import { groupBy } from '../../base/collections';
-import { Refusal, whyUnreadable } from '../../base/errors';
+import { orRefuse, Refusal, whyUnreadable } from '../../base/errors';
 import { OWNER_ONLY, writeAtomically } from '../../base/files';
+import { jsonLineOf } from '../../base/json';
 import { realPathOf } from '../../base/paths';
-import { type UserFolders } from '../../base/userFolders';
-import { counted, listed, oneLine, quoted } from '../../base/wording';
+import { toPlainText } from '../../base/render';
+import { anyOfTitles, counted, listed, oneLine, quoted } from '../../base/wording';
 import { type Lesson, teach } from '../../features/learning/learning';
 import {
   openTranscript,
@@ -15,16 +16,14 @@ import {
   withFirstAncestors,
 } from '../../features/replay/read';
 import { Replay, type Sample } from '../../features/replay/replay';
-import { toPlainText } from '../../base/render';
 import { replayReport } from '../../features/replay/report';
-import { exampleFrom } from '../../state/records';
-import { maskSecrets } from '../../language/secrets';
-import { isConfirmed } from '../questions';
-import { type CommonOptions, type Shell } from '../shell';
-import { jsonLineOf } from '../../base/json';
 import { ROOTS } from '../../hosts/rules';
 import { ADAPTERS } from '../../hosts/table';
+import { maskSecrets } from '../../language/secrets';
+import { exampleFrom } from '../../state/records';
 import { configsOf } from '../../workspace/configChanges';
+import { isConfirmed } from '../questions';
+import type { CommonOptions, Shell } from '../shell';
 
 const HOSTS_WITH_TRANSCRIPTS = ADAPTERS.filter(({ transcripts }) => transcripts);
 const MOST_NAMED_FILES = 3;
@@ -47,10 +46,10 @@ interface Batch {
   samples: Sample[];
 }
 
-export async function replay(shell: Shell, paths: readonly string[], options: ReplayOptions): Promise<void> {
+export async function replay(shell: Shell, options: ReplayOptions, paths: string[]): Promise<void> {
   const { folders } = shell;
   const here = shell.rootsOf(options)[0];
-  const transcripts = await findTranscripts(shell, paths, folders);
+  const transcripts = await findTranscripts(shell, paths);
   if (transcripts.some(({ path }) => path === realPathOf(options.export ?? '')))
     throw new Refusal(`${options.export} is a transcript. Export to another file.`);
   if (options.export !== undefined && !options.force && existsSync(options.export))
@@ -71,15 +70,13 @@ export async function replay(shell: Shell, paths: readonly string[], options: Re
   for (const own of groupBy(placed, ({ place }) => JSON.stringify(place)).values()) {
     const batch: Batch = { ...own[0]!.place, samples: [] };
     batches.push(batch);
-    await shell.withWorkspace(
-      { cwd: batch.cwd, caller: { host: batch.host } },
-      async ({ catalog, router }) => {
-        for (const { transcript } of own) {
-          batch.samples.push(...(await played.play(transcript, await catalog(), router)));
-          onProgress((done += transcript.bytes), total);
-        }
-      },
-    );
+    const place = { cwd: batch.cwd, caller: { host: batch.host } };
+    await shell.withWorkspace(place, async ({ catalog, router }) => {
+      for (const { transcript } of own) {
+        batch.samples.push(...(await played.play(transcript, await catalog(), router)));
+        onProgress((done += transcript.bytes), total);
+      }
+    });
   }
 
   const figures = played.figures();
@@ -87,10 +84,7 @@ export async function replay(shell: Shell, paths: readonly string[], options: Re
   else if (figures.prompts > 0) shell.print(toPlainText(replayReport(figures)));
   if (figures.prompts === 0)
     return shell.say(
-      `No prompt was found. Name a folder with transcripts of ${listed(
-        HOSTS_WITH_TRANSCRIPTS.map(({ title }) => title),
-        'or',
-      )}.`,
+      `No prompt was found. Name a folder with transcripts of ${anyOfTitles(HOSTS_WITH_TRANSCRIPTS)}.`,
     );
   if (figures.installed === 0) shell.say('No skill is installed, so there was nothing to load.');
   const gone = placed.filter(({ place }) => place.isGone).length;
@@ -98,29 +92,16 @@ export async function replay(shell: Shell, paths: readonly string[], options: Re
     shell.say(`This workspace’s skills stood in for ${counted(gone, 'transcript')} whose project is gone.`);
   if (figures.tornLines > 0) shell.say(`Skipped ${counted(figures.tornLines, 'torn line')}.`);
   if (options.export !== undefined) exportSamples(shell, options.export, batches);
-  // Another project's prompts do not belong in a config that this one's team shares.
-  if (options.learn)
-    await learn(
-      shell,
-      batches.filter((batch) => !batch.isGone),
-      here,
-      options,
-    );
+  if (options.learn) await learn(shell, batches, options);
 }
 
-async function findTranscripts(
-  shell: Shell,
-  named: readonly string[],
-  folders: UserFolders,
-): Promise<Transcript[]> {
-  const usual = HOSTS_WITH_TRANSCRIPTS.flatMap(({ transcripts }) => transcripts?.folders(folders) ?? []);
-  const paths = (named.length > 0 ? named : usual.filter((folder) => existsSync(folder))).flatMap((path) => {
-    try {
-      return transcriptPathsIn(realPathOf(path) ?? resolve(path));
-    } catch (error) {
-      throw new Refusal(`${path} cannot be read. ${whyUnreadable(error)}`);
-    }
-  });
+async function findTranscripts(shell: Shell, named: readonly string[]): Promise<Transcript[]> {
+  const usual = HOSTS_WITH_TRANSCRIPTS.flatMap(
+    ({ transcripts }) => transcripts?.folders(shell.folders) ?? [],
+  );
+  const paths = (named.length > 0 ? named : usual.filter(existsSync)).flatMap((path) =>
+    orRefuse(`${path} cannot be read.`, () => transcriptPathsIn(realPathOf(path) ?? resolve(path))),
+  );
   const transcripts: Transcript[] = [];
   const faults: string[] = [];
   for (const path of new Set(paths)) {
@@ -148,16 +129,13 @@ function exportSamples(shell: Shell, path: string, batches: readonly Batch[]): v
   shell.say(`Wrote ${counted(lines.length, 'prompt')} to ${path}, labelled with what was invoked.`);
 }
 
-async function learn(
-  shell: Shell,
-  batches: readonly Batch[],
-  here: string,
-  { yes }: ReplayOptions,
-): Promise<void> {
+async function learn(shell: Shell, batches: readonly Batch[], options: ReplayOptions): Promise<void> {
+  const { yes } = options;
   const id = crypto.randomUUID();
   const undo: Awaited<ReturnType<typeof teach>> = [];
   let offered = 0;
-  for (const { cwd, host, samples } of batches) {
+  // Another project's prompts do not belong in a config that this one's team shares.
+  for (const { cwd, host, samples } of batches.filter(({ isGone }) => !isGone)) {
     const accepted: Lesson[] = [];
     for (const lesson of lessonsIn(samples)) {
       const offer = `${quoted(lesson.request)} as an example of ${listed(lesson.wanted)}`;
@@ -166,13 +144,11 @@ async function learn(
       if (yes || (await isConfirmed(oneLine(`Add ${offer}?`)))) accepted.push(lesson);
     }
     if (accepted.length === 0) continue;
-    undo.push(
-      ...(await shell.withWorkspace({ cwd, caller: { host } }, (workspace) =>
-        teach(configsOf(workspace, workspace.roots), accepted),
-      )),
+    await shell.withWorkspace({ cwd, caller: { host } }, async (workspace) =>
+      undo.push(...(await teach(configsOf(workspace, workspace.roots), accepted))),
     );
     if (undo.length > 0)
-      await shell.withWorkspace({ cwd: here }, ({ store }) => store.undoLog.put({ id, changes: undo }));
+      await shell.withWorkspace(options, ({ store }) => store.undoLog.put({ id, changes: undo }));
   }
   const taught = undo.filter(({ edit }) => edit.kind === 'remove').length;
   const files = listed(uniq(undo.map(({ path }) => path)));
@@ -180,12 +156,8 @@ async function learn(
     shell.say(
       `Added ${counted(taught, 'example')} to ${files}. To take them out again: context-router feedback undo`,
     );
-  else
-    shell.say(
-      offered > 0 && !yes
-        ? 'Nothing was learnt. To accept them all, add --yes.'
-        : 'There is nothing new to learn.',
-    );
+  else if (offered > 0 && !yes) shell.say('Nothing was learnt. To accept them all, add --yes.');
+  else shell.say('There is nothing new to learn.');
 }
 
 /** The latest requests on which the router would not have loaded the skill. */
@@ -197,9 +169,7 @@ function lessonsIn(samples: readonly Sample[]): Lesson[] {
       wanted: invoked.slice(0, 1),
       unwanted: [],
     }));
-  const bySkill = groupBy(
-    uniqBy(lessons, ({ request }) => request),
-    ({ wanted }) => wanted[0],
-  );
+  const distinct = uniqBy(lessons, ({ request }) => request);
+  const bySkill = groupBy(distinct, ({ wanted }) => wanted[0]);
   return [...bySkill.values()].flatMap((own) => own.slice(-MOST_LESSONS_A_SKILL));
 }

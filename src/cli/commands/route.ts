@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { withForwardSlashes } from '../../base/paths';
 import { toPlainText } from '../../base/render';
-import { explanation, fullLog } from '../../workspace/reports/log';
 import { COMMAND_PREFIX } from '../../base/wording';
+import { explanation, fullLog } from '../../workspace/reports/log';
 import type { CommonOptions, Shell } from '../shell';
 import { readToolsFile } from '../toolsFile';
 
@@ -15,15 +15,12 @@ export interface RouteOptions extends CommonOptions {
   batch?: boolean;
 }
 
-export function route(shell: Shell, text: string, options: RouteOptions): Promise<void> {
+export function route(shell: Shell, options: RouteOptions, words: string[]): Promise<void> {
   const tools = readToolsFile(options.tools, shell.folders.current);
   return shell.withWorkspace(options, async ({ router }) => {
-    const request = { text, files: filesIn(shell, options) };
-    const turn = await router.begin(
-      { request, tools, loadCommand: `${COMMAND_PREFIX}load ` },
-      'cli',
-      options.session,
-    );
+    const request = { text: words.join(' '), files: filesIn(shell, options) };
+    const hostRequest = { request, tools, loadCommand: `${COMMAND_PREFIX}load ` };
+    const turn = await router.begin(hostRequest, 'cli', options.session);
     const record = turn.end('routed');
     if (options.json || options.explain) shell.say(...record.decision.notices);
     if (options.json) shell.printJson(record.decision);

@@ -1,10 +1,11 @@
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { TextDecoder } from 'node:util';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import * as z from 'zod';
+import { quietly } from '../../base/errors';
+import type { Shell } from '../shell';
 import { readToolsFile } from '../toolsFile';
-import { type Shell } from '../shell';
 import { filesIn, type RouteOptions } from './route';
 
 const batchLineSchema = z.object({ query: z.string() });
@@ -20,7 +21,7 @@ export function routeBatch(shell: Shell, options: RouteOptions): Promise<void> {
     for await (const line of createInterface({ input, crlfDelay: Infinity })) {
       lineNumber++;
       if (line.trim() === '') continue;
-      const text = queryIn(line);
+      const text = quietly(() => batchLineSchema.parse(JSON.parse(line.trim())).query);
       if (text !== undefined) {
         shell.printJson(await router.preview({ request: { text, files }, tools }), 0);
         continue;
@@ -39,13 +40,5 @@ async function* decoded(chunks: AsyncIterable<Uint8Array>): AsyncIterable<string
   for await (const chunk of chunks) {
     decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8');
     yield decoder.decode(chunk, { stream: true });
-  }
-}
-
-function queryIn(line: string): string | undefined {
-  try {
-    return batchLineSchema.parse(JSON.parse(line.trim())).query;
-  } catch {
-    return undefined;
   }
 }

@@ -1,44 +1,42 @@
-import { SLASH_COMMANDS } from '../../features/inspect/slashCommands';
-import { ADAPTERS } from '../../hosts/table';
 import { toPlainText } from '../../base/render';
-import { holdsWords, type Report, sentence } from '../../base/report';
-import { statsReport, usageOf } from '../../features/inspect/stats';
-import { historyReport } from '../../features/inspect/usage';
-import { Toolbox } from '../../routing/toolbox';
-import { metricsOf } from '../../state/metrics';
-import { type CommonOptions, type Shell } from '../shell';
+import { holdsWords, type Report } from '../../base/report';
 import { COMMAND_PREFIX } from '../../base/wording';
 import { scanReport } from '../../features/doctor/report';
+import { SLASH_COMMANDS } from '../../features/inspect/slashCommands';
+import { statsReport, usageOf } from '../../features/inspect/stats';
+import { historyReport } from '../../features/inspect/usage';
+import { ADAPTERS } from '../../hosts/table';
+import { metricsOf } from '../../state/metrics';
+import type { CommonOptions, Shell } from '../shell';
 
 // What the router has done in a workspace, in any host, and what it has loaded.
 
-export function slashCommand(
-  shell: Shell,
-  name: string,
-  argument: string,
-  options: CommonOptions,
-): Promise<void> {
-  return shell.withStatus(options, async (status, { store, catalog }) => {
-    const toolbox = (): Promise<Toolbox> => Promise.resolve(new Toolbox([]));
-    const context = {
-      status,
-      store,
-      toolbox,
-      rebuild: async () => scanReport(await catalog()),
-      prefix: COMMAND_PREFIX,
-    };
-    print(shell, await SLASH_COMMANDS[name]!.run!(context, argument), options);
-  });
+export function slashCommand(name: string) {
+  return (shell: Shell, options: CommonOptions, words: string[]): Promise<void> =>
+    shell.withStatus(options, async (status, { store, catalog, gatherer }) => {
+      const rebuild = async (): Promise<Report> => scanReport(await catalog());
+      const context = {
+        status,
+        store,
+        toolbox: () => gatherer.toolboxOf([]),
+        rebuild,
+        prefix: COMMAND_PREFIX,
+      };
+      const report = await SLASH_COMMANDS[name]!.run!(context, words.join(' '));
+      if (options.json) shell.printJson(report);
+      else shell.print(toPlainText(report));
+    });
 }
 
 /** Of the whole workspace, since a terminal is in no one conversation. */
-export function history(shell: Shell, filter: string, options: CommonOptions): Promise<void> {
+export function history(shell: Shell, options: CommonOptions, words: string[]): Promise<void> {
+  const filter = words.join(' ');
   return shell.withStatus(options, (status) => {
     const matching = status.turns.filter(({ request, host, decision }) =>
       holdsWords([request, host, ...decision.skills.map(({ name }) => name)], filter),
     );
     if (options.json) shell.printJson(matching);
-    else print(shell, historyReport({ ...status, lastTurn: undefined }, filter), options);
+    else shell.print(toPlainText(historyReport({ ...status, lastTurn: undefined }, filter)));
   });
 }
 
@@ -48,16 +46,7 @@ export function stats(shell: Shell, options: CommonOptions): Promise<void> {
     const { misses, ...figures } = usage;
     const lessons = misses.map(({ turn: { id, request }, skill, by }) => ({ turn: id, request, skill, by }));
     if (options.json) shell.printJson({ ...figures, metrics: metricsOf(status.turns), lessons });
-    else
-      print(
-        shell,
-        usage.turns > 0 ? statsReport(status, usage) : sentence('Nothing has been routed here yet.'),
-        options,
-      );
+    else if (usage.turns === 0) shell.print('Nothing has been routed here yet.\n');
+    else shell.print(toPlainText(statsReport(status, usage)));
   });
-}
-
-function print(shell: Shell, report: Report, { json }: CommonOptions): void {
-  if (json) shell.printJson(report);
-  else shell.print(toPlainText(report));
 }

@@ -1,14 +1,14 @@
 import { isSamePath, realPathOf } from '../../base/paths';
-import type { Adapter } from '../../hosts/adapter';
 import { gatingCaveatOf } from '../../features/setup/health';
 import type { SetupStep } from '../../features/setup/plan';
 import { Setup } from '../../features/setup/setup';
+import type { Adapter } from '../../hosts/adapter';
+import { adapterNamed, ADAPTERS } from '../../hosts/table';
 import { mergeLayers, readLayers } from '../../library/config/layers';
 import { ScanLog } from '../../library/scanLog';
 import { turnsIn } from '../../state/history';
 import { mayGoAhead } from '../questions';
 import { type CommonOptions, runtimeFolder, type Shell } from '../shell';
-import { ADAPTERS } from '../../hosts/table';
 
 export interface SetupOptions extends CommonOptions {
   user?: boolean;
@@ -19,8 +19,8 @@ export interface SetupOptions extends CommonOptions {
   yes?: boolean;
 }
 
-export async function setup(shell: Shell, adapter: Adapter, options: SetupOptions): Promise<void> {
-  const { folders } = shell;
+export async function setup(shell: Shell, options: SetupOptions, [host = '']: string[]): Promise<void> {
+  const [adapter, { folders }] = [adapterNamed(host), shell];
   const root = options.user ? undefined : realPathOf(shell.rootsOf(options)[0]);
   const step = await stepOf(shell, adapter, options);
   const work = new Setup({ adapter, root, folders, hosts: ADAPTERS, isTeam: options.team }, step);

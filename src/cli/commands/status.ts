@@ -1,11 +1,12 @@
 import { Refusal } from '../../base/errors';
-import { counted, figure, utcTime } from '../../base/wording';
 import { toPlainText } from '../../base/render';
 import { dotted } from '../../base/report';
+import { counted, figure, utcTime } from '../../base/wording';
 import { addressOf } from '../../resident/address';
 import { ask, isResidentWanted } from '../../resident/client';
 import type { ResidentStatus } from '../../resident/protocol';
-import { type CommonOptions, type Shell } from '../shell';
+import { stopResident } from '../../resident/stop';
+import type { CommonOptions, Shell } from '../shell';
 
 const PATIENCE_MS = 5_000;
 const PREPARING = { index: 'indexing', vectors: 'working out vectors' };
@@ -26,6 +27,13 @@ export async function status(shell: Shell, { json }: CommonOptions): Promise<voi
   shell.print(`${lines.join('\n')}\n`);
   if (found?.workspaces.length)
     shell.print(`\n${toPlainText({ sections: [{ rows: found.workspaces.map(rowOf) }] })}`);
+}
+
+export async function stop(shell: Shell, { json }: CommonOptions): Promise<void> {
+  const outcome = await stopResident(shell.folders);
+  if (json) shell.printJson(outcome);
+  else
+    shell.say(outcome.stopped ? 'The resident router has stopped.' : 'The resident router is not running.');
 }
 
 function headlineOf({ pid, version, startedAt, answered, memoryBytes }: ResidentStatus): string {

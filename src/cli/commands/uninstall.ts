@@ -1,9 +1,9 @@
 import { realPathOf } from '../../base/paths';
 import { Uninstall } from '../../features/setup/uninstall';
+import { ADAPTERS } from '../../hosts/table';
 import { stopResident } from '../../resident/stop';
 import { mayGoAhead } from '../questions';
-import { type CommonOptions, type Shell } from '../shell';
-import { ADAPTERS } from '../../hosts/table';
+import type { CommonOptions, Shell } from '../shell';
 
 export interface UninstallOptions extends CommonOptions {
   data?: boolean;

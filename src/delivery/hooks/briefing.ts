@@ -2,16 +2,16 @@ import { statSync } from 'node:fs';
 import { quietly } from '../../base/errors';
 import { digestOf } from '../../base/paths';
 import { clipped, oneLine } from '../../base/wording';
-import type { Turn } from '../../workspace/turn';
+import { tagged } from '../../language/tagged';
 import { readContent } from '../../library/entries/content';
 import type { Entry, ProjectDoc } from '../../library/types';
 import type { LoadedSkill } from '../../routing/decision';
-import { tagged } from '../../language/tagged';
-import { docBlock, guidanceOf, PRECEDENCE, skillBlock } from '../blocks';
 import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
-import type { HookHost } from '../host';
-import { handOverOf, nameIn } from '../handOver';
 import type { GivenText } from '../../state/held';
+import type { Turn } from '../../workspace/turn';
+import { docBlock, guidanceOf, PRECEDENCE, skillBlock } from '../blocks';
+import { handOverOf, nameIn } from '../handOver';
+import type { HookHost } from '../host';
 
 const LONGEST_DESCRIPTION = 300;
 
@@ -93,18 +93,8 @@ function skillForms(
   const given = (at: number): Form => {
     const text = skillBlock(turn, { name, level: at });
     const request = digestOf(turn.request.text);
-    return {
-      text,
-      adds: {
-        kind: 'skill',
-        name,
-        digest: entry.digest,
-        level: at,
-        since: Date.now(),
-        request,
-        mark: digestOf(text),
-      },
-    };
+    const digests = { digest: entry.digest, request, mark: digestOf(text) };
+    return { text, adds: { kind: 'skill', name, level: at, since: Date.now(), ...digests } };
   };
   const line = (text: string): Form => ({ text: oneLine(`${text} Its file is ${entry.path}`) });
 

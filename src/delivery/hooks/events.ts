@@ -1,6 +1,11 @@
 import * as z from 'zod';
 import { isRecord } from '../../base/collections';
 import { Refusal } from '../../base/errors';
+import { commandIn } from './promptText';
+import { typedIn } from './typedText';
+
+/** The most that has been seen to reach the model whole, in a host with no limit of its own. */
+export const USUAL_ROOM = 40_000;
 
 /** What a prompt hook has to say. */
 export interface Addition {
@@ -95,4 +100,20 @@ export function readFields<T>(schema: z.ZodType<T>, payload: unknown): T {
   const { data, error } = schema.safeParse(payload);
   if (error) throw new Refusal(`The host’s event is not as expected. ${z.prettifyError(error)}`);
   return data;
+}
+
+/** What every host's prompt event has. A `/name` arrives as typed where the host has not taken it up. */
+export function promptFields(
+  prompt: string,
+  isRunByHost = false,
+): Pick<PromptEvent, 'kind' | 'text' | 'files' | 'command' | 'room'> {
+  const { text, files } = typedIn(prompt);
+  const name = commandIn(text);
+  return {
+    kind: 'prompt',
+    text,
+    files,
+    room: USUAL_ROOM,
+    command: name === undefined ? undefined : { name, isRunByHost },
+  };
 }

@@ -1,6 +1,6 @@
+import { COMMAND_PREFIX } from '../../base/wording';
 import type { Config } from '../../library/config/schema';
 import type { HostLimits } from '../../routing/input';
-import { COMMAND_PREFIX } from '../../base/wording';
 
 /** Text cannot be taken back, so a hook pastes only a sure match. */
 export function hookLimitsOf({ hooks, auto_load_threshold: sureFrom }: Config['routing']): HostLimits {

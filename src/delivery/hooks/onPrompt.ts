@@ -1,17 +1,17 @@
 import { uniq } from 'es-toolkit';
 import { digestOf } from '../../base/paths';
-import type { Workspace } from '../../workspace/open';
 import { addressesOf } from '../../library/names';
 import type { Entry } from '../../library/types';
-import { hookLine } from '../../workspace/reports/line';
 import type { Catalog } from '../../routing/catalog';
-import type { HookHost } from '../host';
-import { handOverOf, nameIn } from '../handOver';
-import { briefingOf } from './briefing';
-import type { Addition, PromptEvent } from './events';
 import { callGateOf } from '../../routing/loading/gating/calls';
 import { type GivenText, stillHeld, withHeld } from '../../state/held';
 import type { Ledger } from '../../state/ledger';
+import type { Workspace } from '../../workspace/open';
+import { hookLine } from '../../workspace/reports/line';
+import { handOverOf, nameIn } from '../handOver';
+import type { HookHost } from '../host';
+import { briefingOf } from './briefing';
+import type { Addition, PromptEvent } from './events';
 import { hookLimitsOf } from './limits';
 import { notePickUp } from './pickUps';
 import { opensWithFolder } from './promptText';
@@ -136,15 +136,8 @@ function isBareCall({ text }: PromptEvent): boolean {
 function noteCall(entry: Entry, { text, command }: PromptEvent, { ledger }: Parts): void {
   const { held, fetched, gate } = ledger.read();
   const mark = digestOf(`/${command?.name ?? entry.name}`);
-  const given: GivenText = {
-    kind: 'skill',
-    name: entry.name,
-    digest: entry.digest,
-    level: 2,
-    since: Date.now(),
-    request: digestOf(text),
-    mark,
-  };
+  const digests = { digest: entry.digest, request: digestOf(text), mark };
+  const given: GivenText = { kind: 'skill', name: entry.name, level: 2, since: Date.now(), ...digests };
   ledger.writeOrDrop({
     held: withHeld(held, [given]),
     fetched: uniq([...fetched, entry.name.toLowerCase()]),

@@ -3,9 +3,9 @@ import * as z from 'zod';
 import { digestOf } from '../../base/paths';
 import { oneLine } from '../../base/wording';
 import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
-import type { ToolEvent } from './events';
 import { withHeld } from '../../state/held';
 import type { Ledger } from '../../state/ledger';
+import type { ToolEvent } from './events';
 import { notePickUp } from './pickUps';
 
 /** The reason to refuse a call. Undefined is no opinion: the host's own approval rules then apply. */
@@ -34,13 +34,9 @@ export async function onOffer(ledger: Ledger): Promise<string | undefined> {
 }
 
 /** A ledger that cannot be written may have missed a prompt or a load, and its gate is then no ground to refuse. */
-function isWritable(ledger: Ledger): Promise<boolean> {
-  return ledger
-    .change(() => ({}))
-    .then(
-      () => true,
-      () => false,
-    );
+async function isWritable(ledger: Ledger): Promise<boolean> {
+  const [write] = await Promise.allSettled([ledger.change(() => ({}))]);
+  return write.status === 'fulfilled';
 }
 
 /** Asking for a skill opens the tools that the gate lists for it. Its text counts only once it has arrived. */

@@ -2,7 +2,10 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { uniqBy } from 'es-toolkit';
 import { quietly } from '../../base/errors';
+import { LIMITS } from '../../base/limits';
 import { clipped, counted, figure, oneLine, quoted } from '../../base/wording';
+import { VAGUE_WORDS } from '../../language/wordLists';
+import { phraseOf, wordsOf } from '../../language/words';
 import { bundleFolderOf, descriptionLineOf } from '../../library/entries/content';
 import type { Diagnostic, Entry } from '../../library/types';
 import type { Catalog } from '../../routing/catalog';
@@ -10,9 +13,6 @@ import { nearDuplicates } from '../../routing/loading/conflicts/map';
 import { rankEntries } from '../../routing/ranking/entries';
 import { readRequest } from '../../routing/request/reading';
 import { wordingOf } from '../../routing/request/wording';
-import { phraseOf, wordsOf } from '../../language/words';
-import { LIMITS } from '../../base/limits';
-import { VAGUE_WORDS } from '../../language/wordLists';
 
 // What keeps a valid skill from working well. It takes the whole library, or the disk, to see.
 

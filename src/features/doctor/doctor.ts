@@ -1,10 +1,10 @@
 import { compareText } from '../../base/collections';
 import { figure, quoted, utcTime } from '../../base/wording';
-import type { Diagnostic } from '../../library/types';
-import { allowanceOf } from '../../routing/loading/budget';
-import type { Catalog } from '../../routing/catalog';
-import { conflictMap } from '../../routing/loading/conflicts/map';
 import { damagedModelFiles } from '../../language/encoder/model';
+import type { Diagnostic } from '../../library/types';
+import type { Catalog } from '../../routing/catalog';
+import { allowanceOf } from '../../routing/loading/budget';
+import { conflictMap } from '../../routing/loading/conflicts/map';
 import type { Fault } from '../../state/faults';
 import type { SessionStore } from '../../state/store';
 import { adviceOn } from './advice';

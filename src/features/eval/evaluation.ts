@@ -1,4 +1,4 @@
-import { sumBy } from 'es-toolkit';
+import { meanBy, round, sumBy } from 'es-toolkit';
 import * as z from 'zod';
 import { Refusal } from '../../base/errors';
 import type { Decision } from '../../routing/decision';
@@ -76,20 +76,15 @@ export function parsePrompts(text: string): LabelledPrompt[] {
 
 /** Skills that load whatever the request is say nothing about routing, and are left out. */
 export function outcomeOf(prompt: LabelledPrompt, decision: Decision, kind: 'skills' | 'tools'): Outcome {
-  if (kind === 'tools')
-    return {
-      prompt,
-      ranked: decision.toolCandidates.map(({ name }) => name),
-      loaded: decision.tools,
-      asked: false,
-    };
+  const ranked = (kind === 'tools' ? decision.toolCandidates : decision.candidates).map(({ name }) => name);
+  if (kind === 'tools') return { prompt, ranked, loaded: decision.tools, asked: false };
   const expected = prompt.expect ?? [];
   const skills = decision.skills.filter(
     ({ name, cause }) => cause !== 'always-on' || expected.includes(name),
   );
   return {
     prompt,
-    ranked: decision.candidates.map(({ name }) => name),
+    ranked,
     loaded: skills.map(({ name }) => name),
     asked: decision.action === 'ask',
     shortlist: decision.shortlist,
@@ -97,11 +92,8 @@ export function outcomeOf(prompt: LabelledPrompt, decision: Decision, kind: 'ski
   };
 }
 
-export function hasPassed({
-  prompt: { expect, reject = [], allow = [] },
-  loaded,
-  earlier = [],
-}: Outcome): boolean {
+export function hasPassed({ prompt, loaded, earlier = [] }: Outcome): boolean {
+  const { expect, reject = [], allow = [] } = prompt;
   if (loaded.some((name) => reject.includes(name))) return false;
   if (!expect) return true;
   return expect.length === 0
@@ -121,13 +113,11 @@ export function conversationScoresOf(outcomes: readonly Outcome[]): Conversation
   const firstLoads = labelled.flatMap(({ prompt, loaded, earlier = [] }) =>
     loaded.filter((name) => !earlier.includes(name)).map((name) => ({ prompt, name })),
   );
+  const notDebugging = needy.filter(({ prompt }) => prompt.activity !== 'debug');
   return {
     served: percentOf(needy, isServed),
     reached: percentOf(needy, isReached),
-    reachedBesidesDebugging: percentOf(
-      needy.filter(({ prompt }) => prompt.activity !== 'debug'),
-      isReached,
-    ),
+    reachedBesidesDebugging: percentOf(notDebugging, isReached),
     noise: percentOf(firstLoads, ({ prompt, name }) => !isWelcome(prompt, name)),
     idleLists: percentOf(
       labelled,
@@ -144,6 +134,7 @@ export function scoresOf(outcomes: readonly Outcome[]): Scores {
   const loading = outcomes.filter(({ loaded }) => loaded.length > 0);
   const found = ({ prompt }: Outcome, among: readonly string[]): number =>
     among.filter((name) => prompt.expect?.includes(name)).length;
+  const sure = labelled.filter(({ confidence = 0 }) => confidence >= 80);
   return {
     hitAt1: percentOf(inScope, (each) => found(each, each.ranked.slice(0, 1))),
     recallAt5: percentOf(
@@ -156,13 +147,13 @@ export function scoresOf(outcomes: readonly Outcome[]): Scores {
       loaded.some((name) => !prompt.allow?.includes(name)),
     ),
     asks: percentOf(outcomes, ({ asked }) => asked),
-    precisionAt80: percentOf(
-      labelled.filter(({ confidence = 0 }) => confidence >= 80),
-      (each) => found(each, each.loaded.slice(0, 1)),
-    ),
+    precisionAt80: percentOf(sure, (each) => found(each, each.loaded.slice(0, 1))),
     perLoad:
       loading.length > 0
-        ? Math.round((100 * sumBy(loading, ({ loaded }) => loaded.length)) / loading.length) / 100
+        ? round(
+            meanBy(loading, ({ loaded }) => loaded.length),
+            2,
+          )
         : undefined,
   };
 }

@@ -8,8 +8,8 @@ import { stackOf } from '../../library/stack';
 import type { Stack } from '../../library/types';
 import type { LiveTool } from '../../routing/toolbox';
 import { NEW_CONVERSATION } from '../../state/conversation';
-import { type LabelledPrompt, type Outcome, outcomeOf } from './evaluation';
 import type { Router } from '../../workspace/router';
+import { type LabelledPrompt, type Outcome, outcomeOf } from './evaluation';
 
 const projectsSchema = z.record(z.string(), z.record(z.string(), z.string()));
 

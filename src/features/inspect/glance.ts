@@ -1,10 +1,10 @@
 import { partition, uniq } from 'es-toolkit';
+import { type Report, section } from '../../base/report';
 import { clipped, counted } from '../../base/wording';
 import { routedSkillsOf } from '../../state/history';
 import type { Status } from '../../state/status';
 import { logLine } from '../../workspace/reports/line';
 import { skillRow } from '../../workspace/reports/log';
-import { type Report, section } from '../../base/report';
 
 const LONGEST_NAME = 24;
 
@@ -25,13 +25,10 @@ export function glanceOf({ catalog, loaded, lastTurn }: Status): { line: string;
     report: {
       title: 'Context Router',
       sections: [
-        ...section(
-          undefined,
-          catalog.registry.notices.map((text) => ({ text })),
-        ),
+        ...section(undefined, catalog.registry.notices),
         ...section('Loaded in every chat', fixed.map(skillRow), 'Only the router'),
         ...section('Kept in the last chat only', kept.map(skillRow)),
-        ...section('Last turn', lastTurn ? [{ text: logLine(lastTurn.decision, true) }] : []),
+        ...section('Last turn', lastTurn ? [logLine(lastTurn.decision, true)] : []),
       ],
     },
   };

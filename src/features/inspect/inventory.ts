@@ -1,16 +1,5 @@
-import { uniq } from 'es-toolkit';
+import { uniq, upperFirst } from 'es-toolkit';
 import { compareText, getOrCreate, groupBy } from '../../base/collections';
-import { clipped, counted, listed } from '../../base/wording';
-import { sourceOf } from '../../library/names';
-import type { Entry } from '../../library/types';
-import type { Catalog } from '../../routing/catalog';
-import { conflictBetween } from '../../routing/loading/conflicts/between';
-import { conflictMap } from '../../routing/loading/conflicts/map';
-import { gatingModeOf } from '../../library/config/gating';
-import { ToolResolver } from '../../routing/loading/gating/resolver';
-import type { Toolbox } from '../../routing/toolbox';
-import type { Status } from '../../state/status';
-import { ENTRY_STATES, type EntryState } from './entryStates';
 import {
   cutTo,
   dotted,
@@ -21,8 +10,19 @@ import {
   section,
   sentence,
 } from '../../base/report';
+import { clipped, counted, listed } from '../../base/wording';
+import { gatingModeOf } from '../../library/config/gating';
+import { sourceOf } from '../../library/names';
+import type { Entry } from '../../library/types';
+import type { Catalog } from '../../routing/catalog';
 import { weightOf } from '../../routing/loading/claims';
-import { upperFirst } from 'es-toolkit';
+import { type Conflict, conflictBetween } from '../../routing/loading/conflicts/between';
+import { conflictMap } from '../../routing/loading/conflicts/map';
+import { ToolResolver } from '../../routing/loading/gating/resolver';
+import type { Toolbox } from '../../routing/toolbox';
+import type { Status } from '../../state/status';
+import { reasonRow } from '../../workspace/reports/log';
+import { ENTRY_STATES, type EntryState } from './entryStates';
 
 const MOST_ROWS = 15;
 const LONGEST_DETAIL = 120;
@@ -43,10 +43,8 @@ export function stateOf(entry: Entry, { catalog, loaded, lastTurn }: Status): En
 
 export function skillsReport(status: Status, filter: string): Report {
   const { entries, diagnostics } = status.catalog.registry;
-  const byState = groupBy(
-    entries.filter(({ kind }) => kind !== 'agent'),
-    (entry) => stateOf(entry, status),
-  );
+  const skills = entries.filter(({ kind }) => kind !== 'agent');
+  const byState = groupBy(skills, (entry) => stateOf(entry, status));
   const rowOf = (entry: Entry): Row => ({
     label: entry.name,
     text: dotted(counted(entry.size.tokens, 'token'), entry.alwaysOn && 'always on'),
@@ -80,6 +78,7 @@ export function registryReport({ catalog }: Status, filter: string): Report {
     };
   };
   const usable = [...catalog.skills, ...catalog.agents];
+  if (usable.length === 0) return sentence('Nothing is installed yet.');
   const groups = [...groupBy(usable, ({ capability }) => capability)].sort(([a], [b]) => compareText(a, b));
   const sections = groups.flatMap(([capability, entries]) => section(capability, entries.map(rowOf)));
   // A long list is for the sidebar. Chat gets a line for each capability, and the entries of a filter.
@@ -88,13 +87,10 @@ export function registryReport({ catalog }: Status, filter: string): Report {
     text: firstFew(entries.map(({ name }) => name)),
   }));
   const isLong = usable.length > MOST_ROWS && filter.trim() === '';
+  const hint = sentence('Add words after /registry to see triggers, weights and conflicts.').sections;
   const shown = isLong
-    ? [
-        { rows: overview },
-        ...sentence('Add words after /registry to see triggers, weights and conflicts.').sections,
-      ]
+    ? [{ rows: overview }, ...hint]
     : cutTo(MOST_ROWS, narrowed(sections, filter, MOST_ROWS));
-  if (usable.length === 0) return sentence('Nothing is installed yet.');
   return { title: counted(usable.length, 'entry', 'entries'), sections: shown };
 }
 
@@ -103,19 +99,12 @@ export function conflictsReport({ catalog, loaded }: Status, filter: string): Re
     loaded.some((skill) => skill.name === name) ? `${name} (loaded)` : name;
   const conflicts = catalog.derive(conflictMap);
   const groups = groupBy(conflicts, ({ kind }) => (kind === 'declared' ? 'Declared' : 'Inferred'));
-  const sections = [...groups].flatMap(([heading, group]) =>
-    section(
-      heading,
-      group.map(({ first, second, reason }) => ({
-        text: `${mark(first)} ↔ ${mark(second)}`,
-        detail: reason,
-      })),
-    ),
-  );
-  const shown =
-    conflicts.length > 0
-      ? narrowed(sections, filter, MOST_ROWS)
-      : section(undefined, [], 'Any skills can load together.');
+  const rowOf = ({ first, second, reason }: Conflict): Row => ({
+    text: `${mark(first)} ↔ ${mark(second)}`,
+    detail: reason,
+  });
+  const sections = [...groups].flatMap(([heading, group]) => section(heading, group.map(rowOf)));
+  const shown = narrowed(sections, filter, MOST_ROWS, 'Any skills can load together.');
   return { title: counted(conflicts.length, 'conflict'), sections: shown };
 }
 
@@ -171,16 +160,13 @@ export function noToolsSentence({ registry }: Catalog): string {
 export function toolsReport(status: Status, toolbox: Toolbox, filter: string): Report {
   const tools = toolStatesOf(status, toolbox);
   const rowsOf = (wanted: ToolState['state']): Row[] =>
-    tools.filter(({ state }) => state === wanted).map(({ name, reason }) => ({ label: name, text: reason }));
+    tools.filter(({ state }) => state === wanted).map(reasonRow);
   const lists = [
     ...section('Still exposed', rowsOf('exposed')),
     ...section('Exposed on the last turn', rowsOf('last turn')),
     ...section('Hidden', rowsOf('hidden')),
   ];
-  const shown =
-    tools.length > 0
-      ? narrowed(lists, filter, MOST_ROWS)
-      : section(undefined, [], noToolsSentence(status.catalog));
+  const shown = narrowed(lists, filter, MOST_ROWS, noToolsSentence(status.catalog));
   return {
     title: counted(tools.length, 'gated tool'),
     sections: [{ rows: [{ text: gatingSentence(status.catalog) }] }, ...shown],

@@ -1,16 +1,16 @@
 import { distance } from 'fastest-levenshtein';
 import { Refusal } from '../../base/errors';
-import { listed } from '../../base/wording';
-import { conflictsReport, registryReport, skillsReport, toolsReport } from './inventory';
-import { explanation } from '../../workspace/reports/log';
 import { type Report, section, sentence } from '../../base/report';
-import { auditReport, budgetReport, historyReport, hotReport } from './usage';
-import { whyReport } from './why';
+import { listed } from '../../base/wording';
 import type { Catalog } from '../../routing/catalog';
 import type { Toolbox } from '../../routing/toolbox';
 import type { Status } from '../../state/status';
 import type { SessionStore } from '../../state/store';
 import { loadByHand, resetByHand, unloadByHand } from '../../workspace/actions';
+import { explanation } from '../../workspace/reports/log';
+import { conflictsReport, registryReport, skillsReport, toolsReport } from './inventory';
+import { auditReport, budgetReport, historyReport, hotReport } from './usage';
+import { whyReport } from './why';
 
 export interface CommandContext {
   status: Status;

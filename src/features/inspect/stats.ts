@@ -1,14 +1,14 @@
 import { uniq } from 'es-toolkit';
+import { firstFew, narrowed, type Report, type Row, section } from '../../base/report';
 import { counted, figure } from '../../base/wording';
 import { hotSkills, isTyped } from '../../state/history';
 import { type Miss, missesIn } from '../../state/misses';
 import type { TurnRecord } from '../../state/records';
 import type { Status } from '../../state/status';
 import { type Balance, TokenBalance } from '../../state/tokenBalance';
-import { shortTitleOf } from '../../workspace/reports/log';
-import { firstFew, narrowed, type Report, type Row, section } from '../../base/report';
-import { metricsReport, SHORT_ID } from './usage';
 import { balanceRows } from '../../workspace/reports/balance';
+import { shortTitleOf } from '../../workspace/reports/log';
+import { metricsReport, SHORT_ID } from './usage';
 
 const MOST_ROWS = 8;
 
@@ -55,16 +55,14 @@ export function statsReport(status: Status, { turns, loaded, neverLoaded, tokens
   }));
   const cut = (heading: string, rows: Row[]): Report['sections'] =>
     rows.length > 0 ? narrowed([{ heading, rows }], '', MOST_ROWS) : [];
+  const loads = loaded.map(({ name, turns: uses }) => ({ label: name, text: counted(uses, 'turn') }));
   return {
     title: `${counted(turns, 'turn')} in this workspace${observed > 0 ? `, of which ${figure(observed)} only observed` : ''}`,
     sections: [
-      ...cut(
-        'Loaded',
-        loaded.map(({ name, turns: uses }) => ({ label: name, text: counted(uses, 'turn') })),
-      ),
+      ...cut('Loaded', loads),
       ...section(
         `Never loaded: ${figure(neverLoaded.length)} of ${counted(status.catalog.skills.length, 'skill')}`,
-        neverLoaded.length > 0 ? [{ text: firstFew(neverLoaded) }] : [],
+        neverLoaded.length > 0 ? [firstFew(neverLoaded)] : [],
       ),
       ...section('Tokens, estimated', balanceRows(tokens)),
       ...metricsReport(status).sections.slice(0, 1),

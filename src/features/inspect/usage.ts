@@ -1,12 +1,12 @@
+import { dotted, narrowed, type Report, type Row, section } from '../../base/report';
 import { counted, figure, listed, quoted } from '../../base/wording';
 import type { LoadedSkill } from '../../routing/decision';
 import { hotPairs, hotSkills, type PastTurn, threadOf, turnsUsed } from '../../state/history';
 import { metricsOf, type Score } from '../../state/metrics';
 import type { ActionRecord } from '../../state/records';
 import type { Status } from '../../state/status';
-import { budgetRows, skillRow, titleOf } from '../../workspace/reports/log';
-import { dotted, narrowed, type Report, type Row, section } from '../../base/report';
 import { shortlisted } from '../../workspace/reports/line';
+import { budgetRows, skillRow, titleOf } from '../../workspace/reports/log';
 
 /** Enough of a turn's id to tell it from the others in a journal. */
 export const SHORT_ID = 8;
@@ -79,12 +79,8 @@ export function historyReport({ turns, records, lastTurn }: Status, filter: stri
     const describe = ({ name, confidence }: LoadedSkill): string =>
       `${name} (${confidence}%, ${counted(turnsUsed(own, turn, name), 'turn')})`;
     const { skills, action, shortlist } = turn.decision;
-    const loads =
-      skills.length > 0
-        ? `Loaded ${skills.map(describe).join(', ')}`
-        : action === 'ask'
-          ? 'Asked'
-          : 'No skill';
+    const otherwise = action === 'ask' ? 'Asked' : 'No skill';
+    const loads = skills.length > 0 ? `Loaded ${skills.map(describe).join(', ')}` : otherwise;
     // Only chat can take a skill's text back.
     const unloads =
       turn.host === 'chat' &&
@@ -110,10 +106,7 @@ export function historyReport({ turns, records, lastTurn }: Status, filter: stri
   const rows = [...own, ...actions]
     .sort((a, b) => b.at - a.at)
     .map((item) => (item.type === 'turn' ? turnRow(item) : actionRow(item)));
-  const sections =
-    rows.length > 0
-      ? narrowed([{ rows }], filter, MOST_HISTORY_ROWS)
-      : section(undefined, [], 'Nothing has been routed yet.');
+  const sections = narrowed([{ rows }], filter, MOST_HISTORY_ROWS, 'Nothing has been routed yet.');
   return { title: lastTurn ? 'This conversation' : 'This workspace', sections };
 }
 

@@ -1,11 +1,11 @@
 import { Refusal } from '../../base/errors';
+import { type Report, type Row, section } from '../../base/report';
 import { didYouMean, listed, oneLine, quoted } from '../../base/wording';
 import type { Entry } from '../../library/types';
 import type { Decision } from '../../routing/decision';
 import type { Status } from '../../state/status';
 import { routeRow } from '../../workspace/reports/dispatch';
 import { evidenceOf, titleOf } from '../../workspace/reports/log';
-import { type Report, type Row, section } from '../../base/report';
 
 interface Answer {
   outcome: Row[];
@@ -32,10 +32,7 @@ export function whyReport({ catalog, lastTurn }: Status, name: string, prefix = 
     title: entry.name,
     sections: [
       ...section(titleOf(lastTurn), [...outcome, ...shadow]),
-      ...section(
-        'To change that',
-        remedies.map((text) => ({ text })),
-      ),
+      ...section('To change that', remedies),
     ],
   };
 }

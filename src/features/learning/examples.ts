@@ -2,6 +2,7 @@ import { uniq, uniqBy } from 'es-toolkit';
 import * as z from 'zod';
 import { messageOf, quietly, Refusal } from '../../base/errors';
 import { clipped, counted, didYouMean, oneLine, quoted } from '../../base/wording';
+import { tagged } from '../../language/tagged';
 import { readJson } from '../../library/documents';
 import { readContent } from '../../library/entries/content';
 import {
@@ -13,7 +14,6 @@ import {
 } from '../../library/entries/writtenExamples';
 import type { Entry } from '../../library/types';
 import type { Catalog } from '../../routing/catalog';
-import { tagged } from '../../language/tagged';
 
 // Example requests for each skill: written once by a model of the user's own, or imported.
 

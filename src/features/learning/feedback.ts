@@ -1,15 +1,15 @@
 import { uniq } from 'es-toolkit';
 import { Refusal } from '../../base/errors';
 import { counted, listed } from '../../base/wording';
-import { shortTitleOf } from '../../workspace/reports/log';
 import { afterUnload } from '../../state/conversation';
 import { turnsIn } from '../../state/history';
 import type { TurnRecord, Verdict } from '../../state/records';
 import type { SessionStore } from '../../state/store';
 import type { UndoStep } from '../../state/undoLog';
 import { applyChanges, type Configs } from '../../workspace/configChanges';
-import { effectOf, faultOf, teach, unwantedIn } from './learning';
+import { shortTitleOf } from '../../workspace/reports/log';
 import type { Router } from '../../workspace/router';
+import { effectOf, faultOf, teach, unwantedIn } from './learning';
 
 // Verdicts on turns, from any host. Each function returns a sentence that says what happened.
 

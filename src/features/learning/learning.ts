@@ -1,5 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { listed, oneLine, quoted } from '../../base/wording';
+import { maskSecrets } from '../../language/secrets';
+import { phraseOf, wordsOf } from '../../language/words';
 import type { ListEdit } from '../../library/config/edit';
 import { configPathIn } from '../../library/config/layers';
 import type { Entry } from '../../library/types';
@@ -8,8 +10,6 @@ import type { Decision } from '../../routing/decision';
 import { isSameRequest } from '../../routing/ranking/examples';
 import { routedSkillsOf, threadOf } from '../../state/history';
 import { exampleFrom, type TurnRecord } from '../../state/records';
-import { maskSecrets } from '../../language/secrets';
-import { phraseOf, wordsOf } from '../../language/words';
 import {
   type ConfigChange,
   configPathFor,
@@ -62,10 +62,8 @@ export function faultOf(request: string): string | undefined {
 /** Writes lessons into the config. Returns the changes that would take them out again. */
 export async function teach(configs: Configs, lessons: readonly Lesson[]): Promise<ConfigChange<ListEdit>[]> {
   const catalog = await configs.refresh();
-  const made = await writeChanges(
-    configs,
-    lessons.flatMap((lesson) => changesFor(configs, catalog, lesson)),
-  );
+  const changes = lessons.flatMap((lesson) => changesFor(configs, catalog, lesson));
+  const made = await writeChanges(configs, changes);
   await configs.refresh();
   return made
     .reverse()

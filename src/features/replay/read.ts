@@ -6,9 +6,8 @@ import split from 'split2';
 import { quietly, Refusal } from '../../base/errors';
 import { LIMITS } from '../../base/limits';
 import { digestOf } from '../../base/paths';
-import { listed } from '../../base/wording';
-import type { ReplayHost } from './format';
-import type { Happening, Invocation, Lineage } from './format';
+import { anyOfTitles } from '../../base/wording';
+import type { Happening, Invocation, Lineage, ReplayHost } from './format';
 
 /** A file that shows no known format in so many lines has none. */
 const LINES_TO_TELL = 50;
@@ -99,12 +98,7 @@ async function hostOf(
     if (adapter) return { adapter, lineage: adapter.transcripts?.lineageIn?.(line) };
     if (++seen === LINES_TO_TELL) break;
   }
-  throw new Refusal(
-    `Its format is not known. It is no transcript of ${listed(
-      hosts.map(({ title }) => title),
-      'or',
-    )}.`,
-  );
+  throw new Refusal(`Its format is not known. It is no transcript of ${anyOfTitles(hosts)}.`);
 }
 
 /** A compressed file may be damaged halfway. What lies before that still counts. */
@@ -121,11 +115,8 @@ function linesOf(path: string): AsyncIterable<string> {
   const options = { maxLength: LIMITS.transcriptLineCharacters, skipOverflow: true };
   const lines = split((line: string) => line.trim() || undefined, options);
   // A failure of either stream reaches the reader through `lines`.
-  return pipeline(
-    path.endsWith('.zst') ? Readable.from(decompressed(path)) : createReadStream(path),
-    lines,
-    () => {},
-  );
+  const source = path.endsWith('.zst') ? Readable.from(decompressed(path)) : createReadStream(path);
+  return pipeline(source, lines, () => {});
 }
 
 /** Codex compresses its older transcripts, and Node 20 has no Zstandard. */

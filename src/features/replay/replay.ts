@@ -1,16 +1,16 @@
 import { uniq } from 'es-toolkit';
 import { compareText } from '../../base/collections';
 import { LIMITS } from '../../base/limits';
-import type { Router } from '../../workspace/router';
+import { hookLimitsOf } from '../../delivery/hooks/limits';
 import type { Entry } from '../../library/types';
-import type { ReplayFigures } from './report';
 import type { Catalog } from '../../routing/catalog';
 import { NEW_CONVERSATION } from '../../state/conversation';
 import { isTeachable } from '../../state/misses';
 import { TokenBalance } from '../../state/tokenBalance';
+import type { Router } from '../../workspace/router';
 import type { ReplayHost } from './format';
-import { hookLimitsOf } from '../../delivery/hooks/limits';
 import { type PastPrompt, promptsIn, type Transcript } from './read';
+import type { ReplayFigures } from './report';
 
 /** A request for which the user or the model invoked skills. */
 export interface Sample {
@@ -113,9 +113,7 @@ function readPrompt(
   const skillCalled = (name: string): Entry | undefined => catalog.skillIn(adapter.name, name);
   if (command !== undefined && !skillCalled(command)) return { text: '', invoked: [] };
   const names = [...(command === undefined ? [] : [command]), ...invoked.map(({ name }) => name)];
-  const own = names.reduce(
-    (words, name) => words.replaceAll(`$${name}`, ''),
-    text.slice(0, LIMITS.requestCharacters),
-  );
+  const start = text.slice(0, LIMITS.requestCharacters);
+  const own = names.reduce((words, name) => words.replaceAll(`$${name}`, ''), start);
   return { text: own.trim(), invoked: uniq(names.flatMap((name) => skillCalled(name)?.name ?? [])) };
 }

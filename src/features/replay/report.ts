@@ -1,6 +1,6 @@
+import { firstFew, type Report, section } from '../../base/report';
 import { counted, figure, listed } from '../../base/wording';
 import type { Balance } from '../../state/tokenBalance';
-import { firstFew, type Report, section } from '../../base/report';
 import { balanceRows } from '../../workspace/reports/balance';
 
 export interface ReplayFigures {
@@ -36,35 +36,24 @@ export function replayReport(figures: ReplayFigures): Report {
     title: `${counted(prompts, 'prompt')} in ${counted(figures.conversations, 'conversation')} with ${listed(Object.keys(figures.hosts))}`,
     sections: [
       ...section('What the router would have done', [
-        {
-          text: `Loaded a skill on ${share(loading)}${loading > 0 ? `, ${(loads / loading).toFixed(1)} at a time` : ''}`,
-        },
-        { text: `Only shortlisted on ${share(shortlisting)}` },
-        { text: `Added no skill on ${share(prompts - loading - shortlisting)}` },
+        `Loaded a skill on ${share(loading)}${loading > 0 ? `, ${(loads / loading).toFixed(1)} at a time` : ''}`,
+        `Only shortlisted on ${share(shortlisting)}`,
+        `Added no skill on ${share(prompts - loading - shortlisting)}`,
         ...(loading > 0
-          ? [
-              {
-                text: `Most loaded: ${firstFew(skills.map(({ name, prompts: uses }) => `${name} (${figure(uses)})`))}`,
-              },
-            ]
+          ? [`Most loaded: ${firstFew(skills.map(({ name, prompts: uses }) => `${name} (${figure(uses)})`))}`]
           : []),
       ]),
       ...section('Tokens, estimated', balanceRows(figures.tokens)),
       ...section('Against the skills that you or the model invoked', [
-        {
-          text:
-            invoked === 0
-              ? 'No installed skill was invoked, so there is nothing to compare.'
-              : `Of ${counted(invoked, 'such prompt')}: ${figure(agreement.loaded)} loaded, ${figure(agreement.shortlisted)} shortlisted, ${figure(agreement.missed)} missed`,
-        },
-        {
-          text: `It would also have loaded a skill on ${counted(uninvokedLoads, 'prompt')} that invoked none.`,
-        },
-        { text: 'Transcripts show what was invoked, not what was right.' },
+        invoked === 0
+          ? 'No installed skill was invoked, so there is nothing to compare.'
+          : `Of ${counted(invoked, 'such prompt')}: ${figure(agreement.loaded)} loaded, ${figure(agreement.shortlisted)} shortlisted, ${figure(agreement.missed)} missed`,
+        `It would also have loaded a skill on ${counted(uninvokedLoads, 'prompt')} that invoked none.`,
+        'Transcripts show what was invoked, not what was right.',
       ]),
       ...section(
         `Never invoked or loaded: ${figure(neverUsed.length)} of ${counted(figures.installed, 'skill')}`,
-        neverUsed.length > 0 ? [{ text: firstFew(neverUsed) }] : [],
+        neverUsed.length > 0 ? [firstFew(neverUsed)] : [],
       ),
     ],
   };

@@ -63,11 +63,8 @@ function changeExcludes(path: string, change: (list: string, file: Excluded) => 
   const [top, listPath] =
     git(dirname(path), 'rev-parse', '--show-toplevel', '--git-path', 'info/exclude')?.split('\n') ?? [];
   if (!top || !listPath) return;
-  const name = oneLine(
-    withForwardSlashes(
-      relative(realPathOf(top) ?? top, join(withLinksResolved(dirname(path)), basename(path))),
-    ),
-  );
+  const fromTop = relative(realPathOf(top) ?? top, join(withLinksResolved(dirname(path)), basename(path)));
+  const name = oneLine(withForwardSlashes(fromTop));
   // A name that only ever holds one user's settings is excluded at any depth, and so also after a move.
   const isAnywhere = isLocalSettings(path) || basename(path).includes(ROUTER_NAME);
   const pattern = isAnywhere

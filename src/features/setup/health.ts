@@ -10,8 +10,8 @@ import type { Settings, SetupRecord } from '../../library/hostRules/setupRecord'
 import { hooksSwitchedOffIn } from '../../library/hostRules/survey';
 import type { Diagnostic, Registry } from '../../library/types';
 import type { TurnRecord } from '../../state/records';
-import type { SetupHost } from './host';
 import { edited, readExactly } from './editing/edits';
+import type { SetupHost } from './host';
 import { launchersIn, launchOf, ROUTER_NAME } from './launch';
 import { isListingHidden } from './listing';
 import { readRecord } from './record';

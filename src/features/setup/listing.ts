@@ -15,9 +15,9 @@ import {
   type SetupRecord,
 } from '../../library/hostRules/setupRecord';
 import type { Entry } from '../../library/types';
-import type { SetupHost, Place } from './host';
 import { type Edit, edited, readExactly } from './editing/edits';
 import { isEmpty, SettingsFile } from './editing/settingsFile';
+import type { Place, SetupHost } from './host';
 import { ROUTER_NAME } from './launch';
 
 // Turning a host's own listing of skills off, and on again.

@@ -109,23 +109,18 @@ function installing(target: Target, record: SetupRecord): Edit[] {
 /** Less what another set-up needs in the same file: two hosts share a server, and all of Copilot's share a plugin. */
 function unclaimed(removals: readonly Edit[], leaving: readonly Target[], record: SetupRecord): Edit[] {
   const personal = leaving.filter(({ isTeam }) => !isTeam);
-  const claims = knownTargets(
-    record,
-    leaving[0]!,
-    leaving.map(({ root }) => root),
-  )
+  const roots = leaving.map(({ root }) => root);
+  const claims = knownTargets(record, leaving[0]!, roots)
     .filter((other) => personal.length > 0 && !personal.some((target) => isSamePlace(target, other)))
     .filter((other) => isGone(other) || isSetUp(other))
     .flatMap((other) => Object.entries(settingsFor(other)));
   return removals
     .map((edit) => {
       const claimed = claims.filter(([path]) => isSamePath(path, edit.path));
+      const keys = claimed.flatMap(([, settings]) => Object.keys(settings));
       return {
         ...edit,
-        settings: omit(
-          edit.settings,
-          claimed.flatMap(([, settings]) => Object.keys(settings)),
-        ),
+        settings: omit(edit.settings, keys),
       };
     })
     .filter(({ settings }) => Object.keys(settings).length > 0);

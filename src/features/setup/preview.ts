@@ -1,8 +1,8 @@
 import { uniq } from 'es-toolkit';
 import { counted, listed, oneLine } from '../../base/wording';
-import type { SetupHost } from './host';
 import type { FileChange } from './changes';
 import { printed } from './editing/settingsFile';
+import type { SetupHost } from './host';
 
 // What set-up tells the user, before and after.
 

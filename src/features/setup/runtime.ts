@@ -18,6 +18,7 @@ export const RUNTIME_FILES = [
   'ort-wasm-simd-threaded.wasm',
   'embedder.mjs',
   'tokenizer.cjs',
+  'tables.cjs',
   'http.cjs',
   'control.js',
   'cli.js',

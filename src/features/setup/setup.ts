@@ -6,11 +6,11 @@ import { repositoryAround } from '../../base/repository';
 import { setupRecordPathIn, type UserFolders } from '../../base/userFolders';
 import { listingRecordPathOf, type SetupRecord } from '../../library/hostRules/setupRecord';
 import { hooksSwitchedOffIn } from '../../library/hostRules/survey';
-import { backupPathOf, carryOut, type FileChange, changesFor } from './changes';
+import { backupPathOf, carryOut, changesFor, type FileChange } from './changes';
 import { exclude, isLocalSettings, isTracked, stopExcluding } from './git';
 import { ROUTER_NAME, runtimeFolderIn } from './launch';
 import { isListingHidden } from './listing';
-import { type SetupPlan, planOf, type SetupStep } from './plan';
+import { planOf, type SetupPlan, type SetupStep } from './plan';
 import { notesOn, previewOf } from './preview';
 import { readRecord, writeRecord } from './record';
 import { installRuntime, refreshRuntime } from './runtime';
@@ -41,10 +41,8 @@ export class Setup {
   preview(): string | undefined {
     const { folders } = this.target;
     const plan = planOf(this.target, this.step, withPlace(readRecord(folders.data), this.target));
-    return previewOf(
-      checkedChangesOf(plan, folders),
-      this.needsRuntime() ? runtimeFolderIn(folders.data) : undefined,
-    );
+    const changes = checkedChangesOf(plan, folders);
+    return previewOf(changes, this.needsRuntime() ? runtimeFolderIn(folders.data) : undefined);
   }
 
   /** `source` is the folder of `cli.js`. Returns what the user should know. */

@@ -5,8 +5,8 @@ import { withLock } from '../../base/files';
 import { isInside, isSamePath } from '../../base/paths';
 import { setupRecordPathIn, type UserFolders } from '../../base/userFolders';
 import type { SetupRecord } from '../../library/hostRules/setupRecord';
-import type { SetupHost, Place, SettingsByPath } from './host';
 import { concerns, type Edit, edited, readExactly } from './editing/edits';
+import type { Place, SettingsByPath, SetupHost } from './host';
 import { isListingHidden } from './listing';
 import { readRecord, writeRecord } from './record';
 
@@ -108,7 +108,7 @@ export function whereSetUp(target: Target, record: SetupRecord): Target {
 }
 
 export function placeOf({ adapter, root, folders }: Target): RecordedPlace {
-  return { host: adapter.name, root, hostFolder: adapter.rules.foldersOf?.(folders).own };
+  return { host: adapter.name, root, hostFolder: adapter.rules.foldersOf(folders).own };
 }
 
 export function isAt({ host, root, hostFolder }: RecordedPlace, target: Target): boolean {

@@ -10,7 +10,7 @@ import type { SetupRecord } from '../../library/hostRules/setupRecord';
 import type { FileChange } from './changes';
 import { isTracked } from './git';
 import { ROUTER_NAME, runtimeFolderIn } from './launch';
-import { type SetupPlan, removing } from './plan';
+import { removing, type SetupPlan } from './plan';
 import { previewOf } from './preview';
 import { readRecord } from './record';
 import { carryOutPlan, checkedChangesOf, forgetWhatHasGone } from './setup';

@@ -2,13 +2,16 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { LIMITS } from '../../base/limits';
 import type { UserFolders } from '../../base/userFolders';
-import type { Entry } from '../../library/types';
-import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
-import type { Adapter } from '../adapter';
+import { commonFieldsSchema, promptAnswer, serverIn, toolRefusal } from '../../delivery/hooks/commonProtocol';
+import {
+  fieldOf,
+  type HookEvent,
+  type PromptEvent,
+  promptFields,
+  readFields,
+  USUAL_ROOM,
+} from '../../delivery/hooks/events';
 import type { Place } from '../../features/setup/host';
-import { fieldOf, type HookEvent, type PromptEvent, readFields } from '../../delivery/hooks/events';
-import { commandIn } from '../../delivery/hooks/promptText';
-import type { Settings } from '../../library/hostRules/setupRecord';
 import {
   HOOK_TIMEOUT_SECONDS,
   launchersIn,
@@ -19,28 +22,20 @@ import {
   shQuoted,
 } from '../../features/setup/launch';
 import { PACKAGE_IDENTITY, packagedHook, packagedServer, SHARED_PLUGIN } from '../../features/setup/portable';
-import { claudeTranscripts } from './transcripts';
-import { typedIn } from '../../delivery/hooks/typedText';
-import { promptAnswer, serverIn, toolRefusal } from '../../delivery/hooks/commonProtocol';
-import { parentOfFork, recallFrom } from './recall';
+import type { Settings } from '../../library/hostRules/setupRecord';
+import type { Entry } from '../../library/types';
+import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
+import type { Adapter } from '../adapter';
 import { claudeFolders } from './folders';
+import { parentOfFork, recallFrom } from './recall';
 import { claudeRules } from './rules';
+import { claudeTranscripts } from './transcripts';
 
-/** Claude Code replaces anything longer with a preview. */
-const ROOM = LIMITS.hookCharacters;
-/** A sub-agent's task has no such limit. This is the other hosts' room. */
-const TASK_ROOM = 40_000;
 const PLUGIN_ROOT = '${CLAUDE_PLUGIN_ROOT}';
 /** What reaches the prompt hook though no person typed it. */
 const NOTIFICATION =
   /^\s*<(?:task-notification|teammate-message|channel|local-command-\w+|bash-(?:input|stdout))[\s>]/;
 
-const commonSchema = z.object({
-  hook_event_name: z.string(),
-  session_id: z.string().min(1),
-  cwd: z.string().optional(),
-  transcript_path: z.string().optional().catch(undefined),
-});
 const promptSchema = z.object({ prompt: z.string(), prompt_id: z.string().optional() });
 const taskSchema = z.looseObject({ prompt: z.string(), subagent_type: z.string().optional() });
 const toolSchema = z.object({ tool_name: z.string(), tool_use_id: z.string().optional() });
@@ -99,36 +94,23 @@ export const claude: Adapter = {
 function eventOf(fields: Record<string, unknown>, folders: UserFolders): HookEvent | undefined {
   // Copilot runs the hooks in Claude Code's settings too, and drops what they add.
   if ('timestamp' in fields && folders.env.COPILOT_CLI) return undefined;
-  const {
-    hook_event_name: hookEventName,
-    session_id: session,
-    cwd,
-    transcript_path: transcript,
-  } = readFields(commonSchema, fields);
-  switch (hookEventName) {
+  const { eventName, session, cwd, transcript } = readFields(commonFieldsSchema, fields);
+  switch (eventName) {
     case 'UserPromptSubmit': {
       const { prompt, prompt_id: stamp } = readFields(promptSchema, fields);
-      const { text, files } = typedIn(prompt);
-      if (NOTIFICATION.test(text)) return undefined;
-      const name = commandIn(text);
+      // Claude Code replaces anything longer with a preview.
+      const event = { ...promptFields(prompt, true), session, cwd, stamp, room: LIMITS.hookCharacters };
+      if (NOTIFICATION.test(event.text)) return undefined;
       return {
-        kind: 'prompt',
-        session,
-        cwd,
-        text,
-        files,
-        stamp,
-        room: ROOM,
-        command: name === undefined ? undefined : { name, isRunByHost: true },
-        recall: (parent) =>
-          transcript === undefined ? undefined : recallFrom({ transcript, prompt }, parent, folders),
-        answer: (addition) => promptAnswer(hookEventName, addition),
+        ...event,
+        recall: (parent) => (transcript ? recallFrom({ transcript, prompt }, parent, folders) : undefined),
+        answer: (addition) => promptAnswer(eventName, addition),
       };
     }
     case 'PreToolUse':
     case 'PostToolUse': {
       const { tool_name: name, tool_use_id: callId } = readFields(toolSchema, fields);
-      if (name === 'Agent' && hookEventName === 'PreToolUse')
+      if (name === 'Agent' && eventName === 'PreToolUse')
         return taskOf(fields.tool_input, { session, cwd, callId });
       return {
         kind: 'tool',
@@ -137,7 +119,7 @@ function eventOf(fields: Record<string, unknown>, folders: UserFolders): HookEve
         input: fields.tool_input,
         skill: name === 'Skill' ? fieldOf(fields.tool_input, 'skill') : undefined,
         callId,
-        hasRun: hookEventName === 'PostToolUse',
+        hasRun: eventName === 'PostToolUse',
         isSubagent: 'agent_id' in fields,
         // Claude Code reaches the editor through a server of its own.
         serverAmong: () => (name.startsWith('mcp__ide__') ? undefined : serverIn(name)),
@@ -171,7 +153,7 @@ function taskOf(
     cwd,
     text: task.prompt,
     stamp: callId,
-    room: TASK_ROOM,
+    room: USUAL_ROOM,
     answer: ({ context, summary }) => {
       const updatedInput = { ...task, prompt: `${task.prompt}\n\n${context}` };
       return {

@@ -11,8 +11,6 @@ import { KINDS, type Location } from '../../library/discovery/locations';
 import { serverKeysOf, serverNamesInFiles } from '../../library/discovery/mcpServers';
 import { type PluginInstall, subfolders } from '../../library/discovery/plugins';
 import { SKIPPED_FOLDERS } from '../../library/discovery/walk';
-import { list } from '../../library/lenient';
-import type { Entry } from '../../library/types';
 import type { FoldersByKind, HostRules, Surroundings, Switch } from '../../library/hostRules/rules';
 import {
   enabledPluginsSchema,
@@ -21,6 +19,8 @@ import {
   projectSettingsPaths,
   readSettingsFiles,
 } from '../../library/hostRules/settingsFiles';
+import { list } from '../../library/lenient';
+import type { Entry } from '../../library/types';
 import { claudeFolders } from './folders';
 
 const settingsSchema = z.object({
@@ -49,7 +49,7 @@ export const claudeRules: HostRules = {
   name: 'claude',
   foldersOf: claudeFolders,
   projectFolders: foldersUnder('.claude'),
-  personalFolders: (folders) => foldersUnder(claudeFolders(folders).own),
+  personalFolders: foldersUnder,
   readSettings(surroundings) {
     const files = readSettingsFiles(settingsPaths(surroundings), settingsSchema, surroundings.log);
     const amongSkills = pluginsAmongSkills(files, surroundings);
@@ -107,7 +107,7 @@ function foldersUnder(base: string): FoldersByKind {
 }
 
 /** The one that wins first. A worktree has the local settings of its main checkout. */
-function settingsPaths({ roots, folders, log }: Surroundings): string[] {
+function settingsPaths({ roots, folders, own, log }: Surroundings): string[] {
   const dropIns = log.consult(join(claudeFolders(folders).managed, 'managed-settings.d'));
   return uniq([
     ...(quietly(() => readdirSync(dropIns)) ?? [])
@@ -120,7 +120,7 @@ function settingsPaths({ roots, folders, log }: Surroundings): string[] {
       .flatMap((root) => mainCheckoutOf(root) ?? [])
       .map((main) => join(main, '.claude', 'settings.local.json')),
     ...projectSettingsPaths(roots, '.claude'),
-    join(claudeFolders(folders).own, 'settings.json'),
+    join(own, 'settings.json'),
   ]);
 }
 
@@ -167,7 +167,7 @@ function managedLocations({ folders, log }: Surroundings): Location[] {
 }
 
 /** A folder below the start brings its skills once a file in it is in play. */
-function nestedLocations({ roots, folders, log, caller }: Surroundings): Location[] {
+function nestedLocations({ roots, own, log, caller }: Surroundings): Location[] {
   const [start] = roots;
   if (start === undefined) return [];
   const skillsOf = (folder: string): string => join(folder, '.claude', 'skills');
@@ -187,7 +187,7 @@ function nestedLocations({ roots, folders, log, caller }: Surroundings): Locatio
     scope: 'workspace',
     qualifier: {
       prefix: withForwardSlashes(relative(start, folder)),
-      contested: [...roots.map(skillsOf), join(claudeFolders(folders).own, 'skills')]
+      contested: [...roots.map(skillsOf), join(own, 'skills')]
         .flatMap(subfolders)
         .map((path) => basename(path)),
     },
@@ -210,10 +210,8 @@ function overrides(files: readonly SettingsFile[], surroundings: Surroundings): 
     const states = mergedTables(tables);
     return ({ kind }, names) => kind !== 'agent' && names.some((name) => states.get(name) === state);
   };
-  const isKeptFromTool = isSetTo(
-    'user-invocable-only',
-    files.map(({ skillOverrides }) => skillOverrides),
-  );
+  const tables = files.map(({ skillOverrides }) => skillOverrides);
+  const isKeptFromTool = isSetTo('user-invocable-only', tables);
   return [
     { effect: 'off', reach: 'router', covers: isSetTo('off', usersOwn) },
     { effect: 'manual-only', reach: 'router', covers: isSetTo('user-invocable-only', usersOwn) },
@@ -295,16 +293,16 @@ function pluginsOf(files: readonly SettingsFile[], { roots, folders, log }: Surr
 
 /** A folder of skills may hold whole plugins, which go by `name@skills-dir`. */
 function pluginsAmongSkills(files: readonly SettingsFile[], surroundings: Surroundings): PluginInstall[] {
-  const { roots, folders, log } = surroundings;
+  const { roots, own, log } = surroundings;
   if (lockOn('skills', files, surroundings)) return [];
   const enabled = mergedTables(files.map(({ enabledPlugins }) => enabledPlugins));
-  return uniq([claudeFolders(folders).own, ...roots.map((root) => join(root, '.claude'))]).flatMap((base) =>
+  return uniq([own, ...roots.map((root) => join(root, '.claude'))]).flatMap((base) =>
     subfolders(join(base, 'skills'))
       .filter((root) => existsSync(join(root, '.claude-plugin')))
       .flatMap((root) => {
         const manifest = log.readHostFile(join(root, '.claude-plugin', 'plugin.json'), manifestSchema);
         const name = manifest?.name ?? basename(root);
-        const isInProject = base !== claudeFolders(folders).own;
+        const isInProject = base !== own;
         return manifest
           ? [{ root, name, enabled: enabled.get(`${name}@skills-dir`), isAmongSkills: true, isInProject }]
           : [];
@@ -322,19 +320,15 @@ function disabledFolders(plugins: readonly PluginInstall[]): Switch {
   };
 }
 
-function serverNamesOf({ roots, folders, log }: Surroundings): string[] {
+function serverNamesOf({ roots, folders, own, log }: Surroundings): string[] {
   const schema = z.record(z.string(), z.unknown()).transform(({ mcpServers, projects }) => {
     const spellings = roots.flatMap((root) => [root, withForwardSlashes(root)]);
     const here = spellings.map((root) => (isRecord(projects) ? projects[root] : undefined)).filter(isRecord);
     return [mcpServers, ...here.map((project) => project.mcpServers)].flatMap(serverKeysOf);
   });
+  const projectFiles = roots.map((root) => join(root, '.mcp.json'));
   return [
-    ...serverNamesInFiles(
-      roots.map((root) => join(root, '.mcp.json')),
-      log,
-    ),
-    ...[folders.home, claudeFolders(folders).own].flatMap(
-      (base) => log.readHostFile(join(base, '.claude.json'), schema) ?? [],
-    ),
+    ...serverNamesInFiles(projectFiles, log),
+    ...[folders.home, own].flatMap((base) => log.readHostFile(join(base, '.claude.json'), schema) ?? []),
   ];
 }

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
 import { fieldOf } from '../../delivery/hooks/events';
 import { typedIn } from '../../delivery/hooks/typedText';
 import { type Happening, isMachineMade, type TranscriptFormat } from '../../features/replay/format';
+import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
 import { claudeFolders } from './folders';
 
 const blockSchema = z

@@ -1,12 +1,15 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { UserFolders } from '../../base/userFolders';
-import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
-import type { Adapter } from '../adapter';
+import { commonFieldsSchema, promptAnswer, serverIn, toolRefusal } from '../../delivery/hooks/commonProtocol';
+import {
+  type Addition,
+  fieldOf,
+  type HookEvent,
+  promptFields,
+  readFields,
+} from '../../delivery/hooks/events';
 import type { Place } from '../../features/setup/host';
-import { type HookEvent, readFields } from '../../delivery/hooks/events';
-import { commandIn } from '../../delivery/hooks/promptText';
-import type { Settings } from '../../library/hostRules/setupRecord';
 import {
   HOOK_TIMEOUT_SECONDS,
   hookCalledBy,
@@ -22,25 +25,17 @@ import {
   SHARED_PLUGIN,
   teamHook,
 } from '../../features/setup/portable';
-import { codexTranscripts } from './transcripts';
-import { typedIn } from '../../delivery/hooks/typedText';
-import { promptAnswer, serverIn, toolRefusal } from '../../delivery/hooks/commonProtocol';
-import { inheritanceOf } from './recall';
-import { hooksInFile, movedHooksNote, untrustedHooksStep } from './trust';
+import type { Settings } from '../../library/hostRules/setupRecord';
+import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
+import type { Adapter } from '../adapter';
 import { codexFolders } from './folders';
+import { inheritanceOf } from './recall';
 import { codexRules } from './rules';
+import { codexTranscripts } from './transcripts';
+import { hooksInFile, movedHooksNote, untrustedHooksStep } from './trust';
 
-/** The most that has been seen to reach the model whole, once the entry lifts Codex's own limit. */
-const ROOM = 40_000;
 const MENTION = /(?<![\w$])\$([\w:-]*\w)/g;
 
-const commonSchema = z.object({
-  hook_event_name: z.string(),
-  session_id: z.string().min(1),
-  agent_id: z.string().optional(),
-  cwd: z.string().optional(),
-  transcript_path: z.string().optional().catch(undefined),
-});
 const promptSchema = z.object({ prompt: z.string(), turn_id: z.string().optional() });
 const toolSchema = z.object({ tool_name: z.string() });
 const pluginCallSchema = z.object({
@@ -103,32 +98,16 @@ export const codex: Adapter = {
 };
 
 function eventOf(fields: Record<string, unknown>, folders: UserFolders): HookEvent | undefined {
-  const {
-    hook_event_name: eventName,
-    session_id,
-    agent_id,
-    cwd,
-    transcript_path: rollout,
-  } = readFields(commonSchema, fields);
+  const { eventName, session: thread, cwd, transcript: rollout } = readFields(commonFieldsSchema, fields);
   // A sub-agent has a conversation of its own.
-  const session = agent_id === undefined ? session_id : `${session_id}/${agent_id}`;
+  const agent = fieldOf(fields, 'agent_id');
+  const session = agent === undefined ? thread : `${thread}/${agent}`;
+  const answer = (addition: Addition): object => promptAnswer(eventName, addition);
   switch (eventName) {
     case 'UserPromptSubmit': {
       const { prompt, turn_id: stamp } = readFields(promptSchema, fields);
-      const { text, files } = typedIn(prompt);
-      const name = commandIn(text);
-      return {
-        kind: 'prompt',
-        session,
-        cwd,
-        text,
-        files,
-        stamp,
-        room: ROOM,
-        command: name === undefined ? undefined : { name, isRunByHost: false },
-        mentions: [...text.matchAll(MENTION)].map((match) => match[1]!),
-        answer: (addition) => promptAnswer(eventName, addition),
-      };
+      const event = { ...promptFields(prompt), session, cwd, stamp, answer };
+      return { ...event, mentions: [...event.text.matchAll(MENTION)].map((match) => match[1]!) };
     }
     case 'PreToolUse':
     case 'PostToolUse': {
@@ -145,18 +124,10 @@ function eventOf(fields: Record<string, unknown>, folders: UserFolders): HookEve
       };
     }
     // On newer models a sub-agent's task is encrypted, and comes through no prompt hook.
-    case 'SubagentStart':
-      return {
-        kind: 'prompt',
-        session,
-        cwd,
-        text: '',
-        stamp: agent_id,
-        room: ROOM,
-        startedBy: session_id,
-        recall: () => inheritanceOf(rollout, folders).texts,
-        answer: (addition) => promptAnswer(eventName, addition),
-      };
+    case 'SubagentStart': {
+      const recall = (): string[] | undefined => inheritanceOf(rollout, folders).texts;
+      return { ...promptFields(''), session, cwd, stamp: agent, startedBy: thread, recall, answer };
+    }
     case 'SessionStart': {
       if (fields.source === 'compact' || fields.source === 'clear') return { kind: 'forget', session };
       const { parent, texts } = inheritanceOf(fields.source === 'fork' ? rollout : undefined, folders);

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { isRecord } from '../../base/collections';
-import { readJson } from '../../library/documents';
-import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
 import { fieldOf } from '../../delivery/hooks/events';
 import { typedIn } from '../../delivery/hooks/typedText';
 import { type Happening, isMachineMade, type TranscriptFormat } from '../../features/replay/format';
+import { readJson } from '../../library/documents';
+import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
 import { codexFolders } from './folders';
 
 const texts = z

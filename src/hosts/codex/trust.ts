@@ -9,12 +9,12 @@ import { readText } from '../../base/files';
 import { LIMITS } from '../../base/limits';
 import { isSamePath } from '../../base/paths';
 import { clipped, listed, quoted } from '../../base/wording';
-import { readJson } from '../../library/documents';
-import { maskSecrets } from '../../language/secrets';
-import type { Adapter } from '../adapter';
-import type { Place } from '../../features/setup/host';
 import { hooksIn, type PlacedHook } from '../../features/setup/editing/hookEntries';
+import type { Place } from '../../features/setup/host';
 import { hookCalledBy } from '../../features/setup/launch';
+import { maskSecrets } from '../../language/secrets';
+import { readJson } from '../../library/documents';
+import type { Adapter } from '../adapter';
 import { codexFolders } from './folders';
 
 // Codex runs a hook only if the user's config holds a hash of it, under its file and its position there.
@@ -29,10 +29,8 @@ const trustSchema = z.object({
 });
 
 export function hooksInFile(path: string): PlacedHook[] {
-  return hooksInText(
-    path,
-    quietly(() => readText(path, LIMITS.hostFileBytes)),
-  );
+  const text = quietly(() => readText(path, LIMITS.hostFileBytes));
+  return hooksInText(path, text);
 }
 
 export function untrustedHooksStep(

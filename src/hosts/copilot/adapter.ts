@@ -4,14 +4,14 @@ import { uniq } from 'es-toolkit';
 import * as z from 'zod';
 import { quietly } from '../../base/errors';
 import type { UserFolders } from '../../base/userFolders';
-import type { Entry } from '../../library/types';
-import { keyOf } from '../../language/toolNames';
-import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
-import type { Adapter } from '../adapter';
-import type { SettingsByPath, Place } from '../../features/setup/host';
-import { type Addition, fieldOf, type HookEvent, readFields } from '../../delivery/hooks/events';
-import { commandIn } from '../../delivery/hooks/promptText';
-import type { Settings } from '../../library/hostRules/setupRecord';
+import {
+  type Addition,
+  fieldOf,
+  type HookEvent,
+  promptFields,
+  readFields,
+} from '../../delivery/hooks/events';
+import type { Place, SettingsByPath } from '../../features/setup/host';
 import {
   HOOK_TIMEOUT_SECONDS,
   powerShellHook,
@@ -29,12 +29,14 @@ import {
   teamHook,
   teamHookForPowerShell,
 } from '../../features/setup/portable';
-import { typedIn } from '../../delivery/hooks/typedText';
+import { keyOf } from '../../language/toolNames';
+import type { Settings } from '../../library/hostRules/setupRecord';
+import type { Entry } from '../../library/types';
+import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
+import type { Adapter } from '../adapter';
 import { copilotFolders } from './folders';
 import { copilotRules } from './rules';
 
-/** The most that has been seen to reach the model whole. */
-const ROOM = 40_000;
 const PLUGIN_ROOT = '${PLUGIN_ROOT}';
 const OWN_SERVER = 'github-mcp-server';
 
@@ -113,7 +115,6 @@ function eventOf(fields: Record<string, unknown>): HookEvent | undefined {
   const { sessionId: session, cwd } = readFields(commonSchema, fields);
   if ('transformedPrompt' in fields) {
     const { prompt, transformedPrompt, timestamp: stamp } = readFields(promptSchema, fields);
-    const { text, files } = typedIn(prompt);
     const answer = ({ context, summary, notices }: Addition): object[] => {
       // With -p it shows no line, so the model passes on what the user must know.
       const added = [
@@ -126,10 +127,7 @@ function eventOf(fields: Record<string, unknown>): HookEvent | undefined {
         added.length === 0 ? {} : { modifiedTransformedPrompt: [transformedPrompt, ...added].join('\n\n') },
       ];
     };
-    // `/name` arrives as typed where Copilot has not taken it up: with -p, or with the listing off.
-    const name = commandIn(text);
-    const command = name === undefined ? undefined : { name, isRunByHost: false };
-    return { kind: 'prompt', session, cwd, text, files, stamp, room: ROOM, command, answer };
+    return { ...promptFields(prompt), session, cwd, stamp, answer };
   }
   if ('toolName' in fields) {
     const name = readFields(z.object({ toolName: z.string() }), fields).toolName;
@@ -161,11 +159,8 @@ function serverOf(tool: string, configured: readonly string[]): string | undefin
 }
 
 function hooksPath({ root, folders }: Place): string {
-  return join(
-    root === undefined ? copilotFolders(folders).own : join(root, '.github'),
-    'hooks',
-    `${ROUTER_NAME}.json`,
-  );
+  const base = root === undefined ? copilotFolders(folders).own : join(root, '.github');
+  return join(base, 'hooks', `${ROUTER_NAME}.json`);
 }
 
 /** VS Code documents the prompt hook for plugins only, and takes no local plugin for one workspace alone. */

@@ -6,7 +6,6 @@ import { realPathOf, resolveTyped } from '../../base/paths';
 import type { Location } from '../../library/discovery/locations';
 import { serverNamesInFiles } from '../../library/discovery/mcpServers';
 import { type PluginInstall, subfolders } from '../../library/discovery/plugins';
-import { flag, texts } from '../../library/lenient';
 import type { HostRules, Surroundings, Switch } from '../../library/hostRules/rules';
 import {
   enabledPluginsSchema,
@@ -15,6 +14,7 @@ import {
   projectSettingsPaths,
   readSettingsFiles,
 } from '../../library/hostRules/settingsFiles';
+import { flag, texts } from '../../library/lenient';
 import { claudeFolders } from '../claude/folders';
 import { copilotFolders } from './folders';
 
@@ -44,16 +44,16 @@ export const copilotRules: HostRules = {
     agent: ['.github/agents', '.claude/agents'],
     command: ['.github/prompts', '.claude/commands'],
   },
-  personalFolders: (folders) => ({
-    skill: [copilotFolders(folders).own, join(folders.home, '.agents'), claudeFolders(folders).own].map(
-      (base) => join(base, 'skills'),
+  personalFolders: (own, folders) => ({
+    skill: [own, join(folders.home, '.agents'), claudeFolders(folders).own].map((base) =>
+      join(base, 'skills'),
     ),
-    agent: [copilotFolders(folders).own, claudeFolders(folders).own].map((base) => join(base, 'agents')),
+    agent: [own, claudeFolders(folders).own].map((base) => join(base, 'agents')),
     command: [],
   }),
   readSettings(surroundings) {
-    const { roots, folders, log } = surroundings;
-    const personalPath = join(copilotFolders(folders).own, 'settings.json');
+    const { roots, folders, own, log } = surroundings;
+    const personalPath = join(own, 'settings.json');
     const files = settingsFilesOf(surroundings);
     // A repository's settings must not bring in the skills of another project.
     const added = files.find(({ path }) => path === personalPath)?.skillDirectories ?? [];
@@ -67,10 +67,7 @@ export const copilotRules: HostRules = {
         scope: 'personal',
       })),
       plugins: [...pluginsOf(files, surroundings), ...editorPluginsOf(surroundings)],
-      serverNames: serverNamesInFiles(
-        [...serverFiles, join(copilotFolders(folders).own, 'mcp-config.json')],
-        log,
-      ),
+      serverNames: serverNamesInFiles([...serverFiles, join(own, 'mcp-config.json')], log),
       switches: [disabledSkills(files, surroundings)],
     };
   },
@@ -82,11 +79,8 @@ export const copilotRules: HostRules = {
   },
 };
 
-function settingsFilesOf({ roots, folders, log }: Surroundings): SettingsFile[] {
-  const paths = [
-    ...projectSettingsPaths(roots, '.github/copilot'),
-    join(copilotFolders(folders).own, 'settings.json'),
-  ];
+function settingsFilesOf({ roots, own, log }: Surroundings): SettingsFile[] {
+  const paths = [...projectSettingsPaths(roots, '.github/copilot'), join(own, 'settings.json')];
   return readSettingsFiles(paths, settingsSchema, log);
 }
 
@@ -108,13 +102,10 @@ function disabledSkills(files: readonly SettingsFile[], surroundings: Surroundin
   };
 }
 
-function pluginsOf(files: readonly SettingsFile[], { folders, log }: Surroundings): PluginInstall[] {
+function pluginsOf(files: readonly SettingsFile[], { own, log }: Surroundings): PluginInstall[] {
   const enabled = mergedTables(files.map(({ enabledPlugins }) => enabledPlugins));
-  const records = log.readHostFile(
-    join(copilotFolders(folders).own, 'config.json'),
-    installsSchema,
-  )?.installedPlugins;
-  return subfolders(log.consult(join(copilotFolders(folders).own, 'installed-plugins'))).flatMap((market) =>
+  const records = log.readHostFile(join(own, 'config.json'), installsSchema)?.installedPlugins;
+  return subfolders(log.consult(join(own, 'installed-plugins'))).flatMap((market) =>
     subfolders(log.consult(market)).map((root) => {
       const record = records?.find(
         ({ cache_path }) => cache_path && realPathOf(cache_path) === realPathOf(root),

@@ -5,7 +5,8 @@ import type { FoldersByKind, HostRules } from '../../library/hostRules/rules';
 export const cursorRules: HostRules = {
   name: 'cursor',
   projectFolders: foldersUnder('.cursor'),
-  personalFolders: ({ home }) => foldersUnder(join(home, '.cursor')),
+  foldersOf: ({ home }) => ({ own: join(home, '.cursor') }),
+  personalFolders: foldersUnder,
   readSettings: ({ roots, folders, log }) => ({
     locations: [],
     plugins: [],

@@ -1,12 +1,9 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { UserFolders } from '../../base/userFolders';
-import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
-import type { Adapter } from '../adapter';
+import { commonFieldsSchema, promptAnswer } from '../../delivery/hooks/commonProtocol';
+import { fieldOf, type HookEvent, promptFields, readFields } from '../../delivery/hooks/events';
 import type { Place } from '../../features/setup/host';
-import { fieldOf, type HookEvent, readFields } from '../../delivery/hooks/events';
-import { commandIn } from '../../delivery/hooks/promptText';
-import type { Settings } from '../../library/hostRules/setupRecord';
 import {
   HOOK_TIMEOUT_SECONDS,
   launchOf,
@@ -20,25 +17,17 @@ import {
   packagedServer,
   teamHookForEitherShell,
 } from '../../features/setup/portable';
-import { typedIn } from '../../delivery/hooks/typedText';
-import { promptAnswer } from '../../delivery/hooks/commonProtocol';
-import { readyForEscaping, recallFrom } from './recall';
+import type { Settings } from '../../library/hostRules/setupRecord';
+import { SKILL_TOOL_NAMES } from '../../routing/ownTools';
+import type { Adapter } from '../adapter';
 import { geminiFolders } from './folders';
+import { readyForEscaping, recallFrom } from './recall';
 import { geminiRules } from './rules';
 
-/** It has no limit of its own. This is the other hosts'. */
-const ROOM = 40_000;
 const SKILL_TOOL = 'activate_skill';
 /** What it puts after a prompt that names files with `@`. */
 const ATTACHMENTS = '\n--- Content from referenced files ---';
 
-const commonSchema = z.object({
-  hook_event_name: z.string(),
-  session_id: z.string().min(1),
-  cwd: z.string().optional(),
-  transcript_path: z.string().optional().catch(undefined),
-  timestamp: z.string().optional(),
-});
 const toolSchema = z.object({
   tool_name: z.string(),
   mcp_context: z.object({ server_name: z.string() }).optional(),
@@ -79,28 +68,15 @@ export const gemini: Adapter = {
 };
 
 function eventOf(fields: Record<string, unknown>): HookEvent | undefined {
-  const {
-    hook_event_name: eventName,
-    session_id: session,
-    cwd,
-    transcript_path: transcript,
-    timestamp: stamp,
-  } = readFields(commonSchema, fields);
+  const { eventName, session, cwd, transcript } = readFields(commonFieldsSchema, fields);
   switch (eventName) {
     case 'BeforeAgent': {
       const { prompt } = readFields(z.object({ prompt: z.string() }), fields);
-      const { text, files } = typedIn(prompt.split(ATTACHMENTS, 1)[0]!);
-      // A command that Gemini CLI knows never arrives as typed.
-      const name = commandIn(text);
       return {
-        kind: 'prompt',
+        ...promptFields(prompt.split(ATTACHMENTS, 1)[0]!),
         session,
         cwd,
-        text,
-        files,
-        stamp,
-        room: ROOM,
-        command: name === undefined ? undefined : { name, isRunByHost: false },
+        stamp: fieldOf(fields, 'timestamp'),
         recall: () => (transcript ? recallFrom(transcript) : undefined),
         answer: (addition) =>
           promptAnswer(eventName, { ...addition, context: readyForEscaping(addition.context) }),

@@ -4,9 +4,9 @@ import * as z from 'zod';
 import { isInside } from '../../base/paths';
 import { serverKeysOf } from '../../library/discovery/mcpServers';
 import { type PluginInstall, subfolders } from '../../library/discovery/plugins';
-import { flag, texts } from '../../library/lenient';
 import type { HostRules, Surroundings, Switch } from '../../library/hostRules/rules';
 import { insertedBySetup, readSettingsFiles } from '../../library/hostRules/settingsFiles';
+import { flag, texts } from '../../library/lenient';
 import { geminiFolders } from './folders';
 
 const settingsSchema = z.object({
@@ -25,9 +25,9 @@ export const geminiRules: HostRules = {
   name: 'gemini',
   foldersOf: geminiFolders,
   projectFolders: { skill: ['.agents/skills', '.gemini/skills'], agent: ['.gemini/agents'], command: [] },
-  personalFolders: (folders) => ({
-    skill: [join(folders.home, '.agents', 'skills'), join(geminiFolders(folders).own, 'skills')],
-    agent: [join(geminiFolders(folders).own, 'agents')],
+  personalFolders: (own, folders) => ({
+    skill: [join(folders.home, '.agents', 'skills'), join(own, 'skills')],
+    agent: [join(own, 'agents')],
     command: [],
   }),
   readSettings(surroundings) {
@@ -51,8 +51,8 @@ export const geminiRules: HostRules = {
     kind === 'skill' && relative(folder, path).split(sep).length > 2 ? undefined : ownName,
 };
 
-function settingsFilesOf({ roots, folders, log }: Surroundings): SettingsFile[] {
-  const paths = [...roots.map((root) => join(root, '.gemini')), geminiFolders(folders).own].map((folder) =>
+function settingsFilesOf({ roots, folders, own, log }: Surroundings): SettingsFile[] {
+  const paths = [...roots.map((root) => join(root, '.gemini')), own].map((folder) =>
     join(folder, 'settings.json'),
   );
   return readSettingsFiles([geminiFolders(folders).managed, ...paths], settingsSchema, log);
@@ -87,8 +87,8 @@ function allSkills(files: readonly SettingsFile[], surroundings: Surroundings): 
   return { effect: 'off', reach: 'host', covers: ({ kind }) => kind !== 'agent' && off !== undefined };
 }
 
-function extensionsOf({ roots: [root], folders, log }: Surroundings): PluginInstall[] {
-  const store = log.consult(join(geminiFolders(folders).own, 'extensions'));
+function extensionsOf({ roots: [root], folders, own, log }: Surroundings): PluginInstall[] {
+  const store = log.consult(join(own, 'extensions'));
   if (!existsSync(store)) return [];
   const enablement = log.readHostFile(join(store, 'extension-enablement.json'), enablementSchema) ?? {};
   // A rule is a folder, with `!` before it to disable and `*` after it to take in what lies below. The last one wins.

@@ -1,19 +1,21 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { serverOf } from '../../language/toolNames';
-import type { Adapter } from '../adapter';
+import {
+  type Addition,
+  fieldOf,
+  type HookEvent,
+  promptFields,
+  readFields,
+} from '../../delivery/hooks/events';
 import type { Place } from '../../features/setup/host';
-import { fieldOf, type HookEvent, readFields } from '../../delivery/hooks/events';
-import { commandIn } from '../../delivery/hooks/promptText';
 import { launchOf, ROUTER_NAME } from '../../features/setup/launch';
 import { PACKAGE_IDENTITY, PACKAGED_CLI } from '../../features/setup/portable';
-import { typedIn } from '../../delivery/hooks/typedText';
-import { LISTING_PLUGIN, pluginSource } from './plugin';
+import { serverOf } from '../../language/toolNames';
+import type { Adapter } from '../adapter';
 import { opencodeFolders } from './folders';
+import { LISTING_PLUGIN, pluginSource } from './plugin';
 import { opencodeRules } from './rules';
 
-/** It has no limit of its own. This is the other hosts'. */
-const ROOM = 40_000;
 const SUB_AGENT_PREFACE = /^You are a subagent spawned by another session\.\n/;
 
 const commonSchema = z.object({ event: z.string(), session: z.string().min(1), cwd: z.string().optional() });
@@ -71,24 +73,13 @@ function eventOf(fields: Record<string, unknown>): HookEvent | undefined {
   switch (event) {
     case 'prompt': {
       const { prompt, message: stamp, agent, command, recalled } = readFields(promptSchema, fields);
-      const { text, files } = typedIn(prompt.replace(SUB_AGENT_PREFACE, ''));
-      const name = command ?? commandIn(text);
-      return {
-        kind: 'prompt',
-        session,
-        cwd,
-        text,
-        files,
-        agent,
-        stamp,
-        room: ROOM,
-        command: name === undefined ? undefined : { name, isRunByHost: command !== undefined },
-        recall: () => recalled,
-        answer: ({ context, summary, notices }) => ({
-          context,
-          line: [summary, ...notices].join(' ').trim(),
-        }),
-      };
+      const typed = promptFields(prompt.replace(SUB_AGENT_PREFACE, ''));
+      const ran = command !== undefined && { command: { name: command, isRunByHost: true } };
+      const answer = ({ context, summary, notices }: Addition): object => ({
+        context,
+        line: [summary, ...notices].join(' ').trim(),
+      });
+      return { ...typed, ...ran, session, cwd, agent, stamp, recall: () => recalled, answer };
     }
     case 'before-tool':
     case 'after-tool': {
@@ -119,9 +110,6 @@ function hooksPath(place: Place): string {
 }
 
 function pluginPath({ root, folders }: Place, name: string): string {
-  return join(
-    root === undefined ? opencodeFolders(folders).own : join(root, '.opencode'),
-    'plugins',
-    `${name}.js`,
-  );
+  const base = root === undefined ? opencodeFolders(folders).own : join(root, '.opencode');
+  return join(base, 'plugins', `${name}.js`);
 }

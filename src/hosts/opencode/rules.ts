@@ -8,11 +8,11 @@ import type { Location } from '../../library/discovery/locations';
 import { serverKeysOf } from '../../library/discovery/mcpServers';
 import { readJson } from '../../library/documents';
 import { readFrontMatter } from '../../library/entries/frontMatter';
+import type { FoldersByKind, HostRules, Surroundings, Switch } from '../../library/hostRules/rules';
+import { readSettingsFiles } from '../../library/hostRules/settingsFiles';
 import { flag, texts } from '../../library/lenient';
 import type { ScanLog } from '../../library/scanLog';
 import type { EntryKind } from '../../library/types';
-import type { FoldersByKind, HostRules, Surroundings, Switch } from '../../library/hostRules/rules';
-import { readSettingsFiles } from '../../library/hostRules/settingsFiles';
 import { opencodeFolders } from './folders';
 
 /** One action, or a table of them by pattern. */
@@ -46,18 +46,18 @@ export const opencodeRules: HostRules = {
   name: 'opencode',
   foldersOf: opencodeFolders,
   projectFolders: foldersOf(['.opencode'], ['.claude', '.agents']),
-  personalFolders: (folders) =>
+  personalFolders: (own, folders) =>
     foldersOf(
-      [...opencodeFolders(folders).extra, opencodeFolders(folders).own, join(folders.home, '.opencode')],
+      [...opencodeFolders(folders).extra, own, join(folders.home, '.opencode')],
       [join(folders.home, '.claude'), join(folders.home, '.agents')],
     ),
   alsoFinds: { nestedSkills: true, flatSkills: true },
   readSettings(surroundings) {
-    const { roots, folders, caller, log } = surroundings;
+    const { roots, folders, own, caller, log } = surroundings;
     const bases = [
       ...opencodeFolders(folders).extra,
       ...roots.flatMap((root) => [join(root, '.opencode'), root]),
-      opencodeFolders(folders).own,
+      own,
     ];
     const paths = bases.flatMap((folder) =>
       ['opencode.jsonc', 'opencode.json'].map((name) => join(folder, name)),
@@ -66,7 +66,7 @@ export const opencodeRules: HostRules = {
     const { path: named, text } = opencodeFolders(folders).config;
     const spelled = configSchema.safeParse(readJson(text || '{}').value).data;
     const files = [
-      ...(spelled ? [{ ...spelled, path: join(opencodeFolders(folders).own, 'opencode.json') }] : []),
+      ...(spelled ? [{ ...spelled, path: join(own, 'opencode.json') }] : []),
       ...readSettingsFiles(named ? paths.toSpliced(-2, 0, named) : paths, configSchema, log),
     ];
     const { agent } = caller ?? {};
@@ -100,11 +100,9 @@ function foldersOf(own: readonly string[], shared: readonly string[]): FoldersBy
 /** A repository's config must not bring in the skills of another project. */
 function addedFolders(
   { path: configPath, skills }: ConfigFile,
-  { roots, folders }: Surroundings,
+  { roots, folders, own }: Surroundings,
 ): Location[] {
-  const isPersonal = [opencodeFolders(folders).own, ...opencodeFolders(folders).extra].some((folder) =>
-    isInside(folder, configPath),
-  );
+  const isPersonal = [own, ...opencodeFolders(folders).extra].some((folder) => isInside(folder, configPath));
   return (skills?.paths ?? [])
     .map((typed) => resolveTyped(typed, roots[0] ?? folders.home, folders.home))
     .filter((path) => isPersonal || roots.some((root) => isInside(root, withLinksResolved(path))))

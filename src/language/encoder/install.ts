@@ -3,7 +3,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { sumBy } from 'es-toolkit';
 import { messageOf, Refusal } from '../../base/errors';
 import { writeAtomically } from '../../base/files';
-import { isInstalled, isIntact, MODEL, MODEL_FILES, type ModelFile, modelStamp } from './model';
+import { isInstalled, isIntact, MODEL, MODEL_FILES, type ModelFile } from './model';
 
 export const MODEL_BYTES = sumBy(MODEL_FILES, ({ bytes }) => bytes);
 
@@ -19,10 +19,6 @@ export interface InstallOptions {
   signal?: AbortSignal;
   /** The Hugging Face hub, or a mirror of it. */
   endpoint?: string;
-}
-
-export function isModelInstalled(folder: string): boolean {
-  return modelStamp(folder) !== undefined;
 }
 
 /** Fetches the files that are missing or damaged. Each is written only once its checksum has been verified. */

@@ -1,9 +1,9 @@
 import { sumBy, uniq } from 'es-toolkit';
 import { getOrCreate } from '../../base/collections';
+import { endsBy, type OnProgress, type Progress } from '../../base/deadline';
 import { MODEL, modelStamp } from './model';
 import { type EmbedderFolders, EmbedderThread } from './thread';
 import { VectorCache } from './vectorCache';
-import { endsBy, type OnProgress, type Progress } from '../../base/deadline';
 
 /** Each document is its passages. Keep a list's identity for as long as it is unchanged. */
 type DocumentList = readonly (readonly string[])[];

@@ -1,7 +1,7 @@
-import { wrap } from 'comlink';
-import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
+import { wrap } from 'comlink';
+import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
 import type { Embed } from './embedder';
 
 export interface EmbedderFolders {

@@ -120,11 +120,8 @@ export class VectorCache {
   private write(path: string, vectors: readonly (readonly [string, Float32Array])[]): void {
     const keys = vectors.map(([key]) => key);
     const header = { version: VERSION, model: MODEL.files.network.sha256, keys, largestUse: this.largestUse };
-    writeCacheFile(
-      path,
-      header,
-      vectors.map(([, vector]) => vector),
-    );
+    const numbers = vectors.map(([, vector]) => vector);
+    writeCacheFile(path, header, numbers);
   }
 
   private writtenAt(): number | undefined {

@@ -1,6 +1,6 @@
+import { parentPort, workerData } from 'node:worker_threads';
 import { expose } from 'comlink';
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
-import { parentPort, workerData } from 'node:worker_threads';
 import { once } from 'es-toolkit';
 import { type Embed, loadEmbedder } from './embedder';
 import type { EmbedderFolders } from './thread';

@@ -21,3 +21,12 @@ export const FORMLESS: readonly Activity[] = [...new Set([...ROUTINE, ...TALK]),
 export function chanceOf(activities: Activities, among: readonly Activity[]): number {
   return among.reduce((sum, activity) => sum + (activities[activity] ?? 0), 0);
 }
+
+/** For a reason: the request reads like this. */
+// prettier-ignore
+export const READS_LIKE: Partial<Record<Activity, string>> = {
+  debug: 'a bug report', test: 'work on tests', verify: 'a final check', review: 'a call for review', plan: 'planning',
+  feedback: 'review comments to act on', brainstorm: 'a search for ideas', docs: 'writing docs', git: 'git work',
+  release: 'a release', refactor: 'refactoring', performance: 'a speed problem', security: 'a security concern',
+  design: 'design work', ops: 'operations work',
+};

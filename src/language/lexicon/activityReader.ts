@@ -1,8 +1,7 @@
 import { once } from 'es-toolkit';
+import onDemand from '../onDemand.cts';
 import { ACTIVITIES, type Activities } from './activities';
 import { Classifier, type Cues, cuesOf, fragmentsIn, pairsIn, softmax, tokensOf } from './classifier';
-import byMeaning from './fitted/requestMeaning.json';
-import byWords from './fitted/requestWords.json';
 
 /** A path or link is one cue: its words say where the work is, not what it is. */
 const ADDRESS = /(?<![\w.~:-])[@#]?[\w.~:-]*[/\\][\w./\\?=&%~:-]+|@[\w.-]+/g;
@@ -15,7 +14,8 @@ const TRUST = { words: 0.8, meaning: 0.3 };
 /** The embedding model was trained on English, and makes noise of other scripts. */
 const OTHER_SCRIPT = /(?!\p{sc=Latin})\p{L}/u;
 
-const classifier = once(() => new Classifier(byWords));
+const classifier = once(() => new Classifier(onDemand.tables().requestWords));
+const byMeaning = once(() => onDemand.tables().requestMeaning);
 
 /** What someone is doing who wrote `own` and pasted `pasted`. `meaning` is the embedding model's vector. */
 export function activitiesOf(own: string, pasted = '', meaning?: Float32Array): Activities {
@@ -47,10 +47,8 @@ export function toActivities(chances: readonly number[]): Activities {
 }
 
 function refined(logits: readonly number[], meaning: Float32Array): number[] {
+  const { directions, biases } = byMeaning();
   const byItsMeaning = (at: number): number =>
-    byMeaning.directions[at]!.reduce(
-      (sum, weight, each) => sum + weight * meaning[each]!,
-      byMeaning.biases[at]!,
-    );
+    directions[at]!.reduce((sum, weight, each) => sum + weight * meaning[each]!, biases[at]!);
   return logits.map((logit, at) => TRUST.words * logit + TRUST.meaning * byItsMeaning(at));
 }

@@ -1,10 +1,10 @@
 import { once, uniq } from 'es-toolkit';
+import onDemand from '../onDemand.cts';
 import { sentencesOf } from '../sentences';
 import { phraseOf, wordsOf } from '../words';
 import { type Activities, type Activity, FORMLESS } from './activities';
 import { toActivities } from './activityReader';
 import { Classifier, type Cues, cuesOf, fragmentsIn, pairsIn, softmax, tokensOf } from './classifier';
-import fitted from './fitted/entries.json';
 import type { Intent } from './intents';
 import { type IsPlain, productNameStemsOf, productsOf, properNounsIn } from './products';
 import { technologiesIn, withoutFalseNames } from './technologies';
@@ -45,10 +45,10 @@ const OPENING_TOKENS = 12;
 const SURELY_GENERAL = 0.8;
 
 const classifiers = once(() => ({
-  activities: new Classifier(fitted.activities),
-  scopes: new Classifier(fitted.scopes),
+  activities: new Classifier(onDemand.tables().entries.activities),
+  scopes: new Classifier(onDemand.tables().entries.scopes),
 }));
-const plainStems = once(() => new Set(fitted.plainStems.split(' ')));
+const plainStems = once(() => new Set(onDemand.tables().entries.plainStems.split(' ')));
 
 export function purposeOf(name: string, description: string, body: string): PurposeFacts {
   const isPlain = (stem: string): boolean => plainStems().has(stem);
@@ -85,26 +85,14 @@ function scopeOf(
       isBranded: own.length > 0,
     };
   }
-  if (products.length > 0)
-    return {
-      general: 0,
-      stack: 0,
-      technologies,
-      needsAll: true,
-      productNameStems: products,
-      isBranded: true,
-    };
+  const branded = { general: 0, stack: 0, technologies, needsAll: true, isBranded: true };
+  if (products.length > 0) return { ...branded, productNameStems: products };
   const [opening = ''] = sentencesOf(description);
   const namesProduct =
     properNounsIn(opening, isPlain).length > 0 || phraseOf(opening).includes(productNameStems[0] ?? '');
-  if (
-    productNameStems[0] === wordsOf(name)[0]?.stem &&
-    productNameStems.length > 0 &&
-    namesProduct &&
-    general < SURELY_GENERAL &&
-    stack < 0.5
-  )
-    return { general: 0, stack: 0, technologies, needsAll: true, productNameStems, isBranded: true };
+  const opensWithProduct = productNameStems.length > 0 && productNameStems[0] === wordsOf(name)[0]?.stem;
+  if (opensWithProduct && namesProduct && general < SURELY_GENERAL && stack < 0.5)
+    return { ...branded, productNameStems };
   const isNarrow = narrow > general + stack;
   const described = stack > general ? technologiesIn(phraseOf(withoutFalseNames(description))) : [];
   return {

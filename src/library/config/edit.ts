@@ -1,6 +1,6 @@
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { type Document, isCollection, isMap, isNode, isScalar, isSeq, visit, type YAMLSeq } from 'yaml';
 import * as z from 'zod';
 import { Refusal } from '../../base/errors';
@@ -8,6 +8,7 @@ import { isLinked, readTextIfPresent, withLock, writeAtomically } from '../../ba
 import { LIMITS } from '../../base/limits';
 import { realPathOf } from '../../base/paths';
 import { parseYamlDocument, tidied } from '../documents';
+import { splitAtCommas } from '../lenient';
 import { misencodingIn, parseConfig } from './parse';
 
 const BOM_BYTES = 3;
@@ -116,8 +117,8 @@ function prune(document: Document, keys: readonly unknown[]): void {
 function holdsComment(document: Document, keys: readonly unknown[]): boolean {
   const without = document.clone();
   without.deleteIn(keys);
-  const productNameStemsIn = (each: Document): number => each.toString().split('#').length;
-  return productNameStemsIn(without) < productNameStemsIn(document);
+  const hashSignsIn = (each: Document): number => each.toString().split('#').length;
+  return hashSignsIn(without) < hashSignsIn(document);
 }
 
 function ruleKeys(document: Document, skill: string, create: boolean): unknown[] {
@@ -138,12 +139,7 @@ function listAt(document: Document, keys: readonly unknown[]): YAMLSeq {
   const node: unknown = document.getIn(keys, true);
   if (isSeq(node)) return node;
   const typed = isScalar(node) && node.value !== null ? (node.source ?? '') : '';
-  const items = isMap(node)
-    ? [node]
-    : typed
-        .split(',')
-        .map((item) => item.trim())
-        .filter(Boolean);
+  const items = isMap(node) ? [node] : splitAtCommas(typed).map((item) => item.trim());
   const list = document.createNode(items, { flow: !isMap(node) }) as YAMLSeq;
   if (isScalar(node)) list.comment = node.comment;
   document.setIn(keys, list);

@@ -16,11 +16,11 @@ export function checkIdleKeys(layers: readonly ConfigLayer[], log: ScanLog): voi
   for (const { settings, path, lineOf } of layers) {
     for (const [level, key, reason] of IDLE_THRESHOLDS) {
       if (settings.dispatch?.complexity_thresholds?.[level]?.[key] === undefined) continue;
-      log.report(path, {
-        severity: 'warning',
-        message: `complexity_thresholds.${level}.${key} is ignored: ${reason}.`,
-        line: lineOf(['dispatch', 'complexity_thresholds', level, key]),
-      });
+      log.warn(
+        path,
+        `complexity_thresholds.${level}.${key} is ignored: ${reason}.`,
+        lineOf(['dispatch', 'complexity_thresholds', level, key]),
+      );
     }
   }
 }

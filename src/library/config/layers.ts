@@ -76,11 +76,11 @@ function withoutLoosening(layers: readonly ConfigLayer[], log: ScanLog): ConfigL
       const rankOf = (mode: unknown): number => loosestFirst.findIndex((each) => each === mode);
       if (given === undefined || rankOf(given) >= rankOf(own)) continue;
       settings[section] = { ...settings[section], [key]: undefined };
-      log.report(layer.path, {
-        severity: 'warning',
-        message: `${section}.${key} is ignored here: your own config makes it ${own}, which a workspace may tighten but not loosen.`,
-        line: layer.lineOf([section, key]),
-      });
+      log.warn(
+        layer.path,
+        `${section}.${key} is ignored here: your own config makes it ${own}, which a workspace may tighten but not loosen.`,
+        layer.lineOf([section, key]),
+      );
     }
     return { ...layer, settings };
   });
@@ -118,10 +118,7 @@ function ownValue(record: Record<string, unknown>, key: string): unknown {
 function noteBothSpellings(base: string, log: ScanLog): void {
   const [usual, other] = CONFIG_NAMES.map((name) => log.consult(join(base, name)));
   if (usual && other && existsSync(usual) && existsSync(other)) {
-    log.report(other, {
-      severity: 'warning',
-      message: `Not read, since ${CONFIG_NAMES[0]} stands beside it.`,
-    });
+    log.warn(other, `Not read, since ${CONFIG_NAMES[0]} stands beside it.`);
   }
 }
 

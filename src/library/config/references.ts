@@ -3,7 +3,7 @@ import { LIMITS } from '../../base/limits';
 import { didYouMean, quoted } from '../../base/wording';
 import { mayNameTool } from '../../language/toolNames';
 import type { KeyPath } from '../documents';
-import { addressesOf } from '../names';
+import { addressesOf, pluginName } from '../names';
 import type { ScanLog } from '../scanLog';
 import type { Entry, McpServer } from '../types';
 import type { ConfigLayer } from './layers';
@@ -38,7 +38,7 @@ export function checkReferences(layers: readonly ConfigLayer[], installed: Insta
     serverNames.some((server) => server.toLowerCase() === name.toLowerCase());
   const isKnown = ([target, name, keys]: Reference): boolean => {
     if (target === 'tool') return !isServer(name) && mayNameTool(name, serverNames);
-    const wanted = name.toLowerCase().replace(/(?<=.)@.*/, '');
+    const wanted = pluginName(name);
     const names = known[target];
     return isGlob(name) && takesGlob(keys) ? names.some(nameMatcher(wanted)) : names.includes(wanted);
   };

@@ -12,8 +12,9 @@ import type { ConfigLayer } from '../config/layers';
 import type { KeyPath } from '../documents';
 import type { Caller, HostRules } from '../hostRules/rules';
 import { type HostSwitch, personalLocations, projectLocations, surveyHosts } from '../hostRules/survey';
+import { pluginName } from '../names';
 import type { ScanLog } from '../scanLog';
-import type { EntryKind, McpServer, EntrySource } from '../types';
+import type { EntryKind, EntrySource, McpServer } from '../types';
 import { commandNames } from './commandNames';
 import type { Location } from './locations';
 import { serverNamesInFiles } from './mcpServers';
@@ -86,19 +87,9 @@ export function discover(
     const isProjects = scope === 'workspace' || location.isInProject;
     const names = commandNames(location, found);
     return found.flatMap(({ path, realPath }): EntryFile[] => {
+      const file = { kind, scope, owner, pluginRoot, path, realPath, name: names.get(path) };
       if (!isProjects || isPermitted(realPath))
-        return [
-          {
-            kind,
-            scope,
-            owner,
-            pluginRoot,
-            path,
-            realPath,
-            name: names.get(path),
-            sightings: [{ path, location }],
-          },
-        ];
+        return [Object.assign(file, { sightings: [{ path, location }] })];
       log.report(path, { severity: 'error', message: `This file ${OUT_OF_BOUNDS}` });
       return [];
     });
@@ -137,11 +128,11 @@ function inOrderOfPrecedence(locations: readonly Location[], rules?: HostRules):
   return uniq([...own, ...byScope]);
 }
 
-/** Hosts write a plugin as `name@marketplace`. */
 function isExcludedBy(layers: readonly ConfigLayer[]): (plugin: { name: string }) => boolean {
   const matchers = layers
     .flatMap(({ settings }) => settings.exclude ?? [])
-    .map((pattern) => nameMatcher(pattern.replace(/(?<=.)@.*/, '')));
+    .map(pluginName)
+    .map(nameMatcher);
   return ({ name }) => matchers.some((matches) => matches(name));
 }
 

@@ -59,10 +59,7 @@ const marketplaceSchema = z.object({ plugins: z.array(listingSchema.catch({})).d
 export function readPlugin({ root, enabled, ...install }: PluginInstall, log: ScanLog): Plugin | undefined {
   if (enabled === false) return undefined;
   if (!existsSync(log.consult(root))) {
-    log.report(root, {
-      severity: 'warning',
-      message: 'A plugin is listed as installed here, but the folder is gone.',
-    });
+    log.warn(root, 'A plugin is listed as installed here, but the folder is gone.');
     return undefined;
   }
   const manifestPath = MANIFESTS.map((name) => log.consult(join(root, name))).find(existsSync) ?? root;
@@ -74,10 +71,7 @@ export function readPlugin({ root, enabled, ...install }: PluginInstall, log: Sc
   const custom = (typed: string): string[] => {
     const path = resolveTyped(typed.replace(/^\$\{\w*PLUGIN_ROOT\}/, '.'), root, root);
     if (isInside(root, path) && existsSync(log.consult(path))) return [path];
-    log.report(manifestPath, {
-      severity: 'warning',
-      message: `${quoted(typed)} is not a path in this plugin.`,
-    });
+    log.warn(manifestPath, `${quoted(typed)} is not a path in this plugin.`);
     return [];
   };
   const listing = listingOf(name, [install.marketplace ?? root, root], log);

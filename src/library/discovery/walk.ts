@@ -52,7 +52,7 @@ export function walk(
   log: ScanLog,
   options: WalkOptions = {},
 ): FoundFile[] {
-  const warn = (at: string, message: string): void => log.report(at, { severity: 'warning', message });
+  const warn = (at: string, message: string): void => log.warn(at, message);
   const realPath = realPathOf(path);
   if (realPath === undefined) {
     if (quietly(() => lstatSync(path, { throwIfNoEntry: false }))) warn(path, DEAD_LINK);
@@ -106,7 +106,7 @@ function isFlatSkill(name: string): boolean {
 function noteNearMisses(children: readonly Child[], depth: number, log: ScanLog): void {
   for (const { name, path } of children.filter(({ isFolder }) => !isFolder)) {
     if (/^skills?(\.(md|markdown|txt))+$/i.test(name)) {
-      log.report(path, { severity: 'warning', message: 'Not read: a skill’s file must be called SKILL.md.' });
+      log.warn(path, 'Not read: a skill’s file must be called SKILL.md.');
     } else if (depth === 0 && isFlatSkill(name)) {
       const message = `Not read. To make it a skill, move it to ${name.slice(0, -3)}/SKILL.md.`;
       log.report(path, { severity: 'info', message });
@@ -121,7 +121,7 @@ function childrenOf(folder: FoundFile, log: ScanLog): Child[] {
     if (!item.isSymbolicLink())
       return [{ name, path, realPath: folder.realPath + sep + name, isFolder: item.isDirectory() }];
     const realPath = realPathOf(join(folder.realPath, name));
-    if (realPath === undefined) log.report(log.consult(path), { severity: 'warning', message: DEAD_LINK });
+    if (realPath === undefined) log.warn(log.consult(path), DEAD_LINK);
     return realPath === undefined
       ? []
       : [{ name, path, realPath, isFolder: statSync(realPath).isDirectory() }];
@@ -132,10 +132,7 @@ function childrenOf(folder: FoundFile, log: ScanLog): Child[] {
       .sort((a, b) => compareText(a.name, b.name))
       .flatMap(toChild);
   } catch (error) {
-    log.report(folder.path, {
-      severity: 'warning',
-      message: `The folder cannot be read: ${messageOf(error)}`,
-    });
+    log.warn(folder.path, `The folder cannot be read: ${messageOf(error)}`);
     return [];
   }
 }

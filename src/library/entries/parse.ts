@@ -74,12 +74,8 @@ export function parseEntry(source: string, path: string, kind: EntryKind, givenN
   const stated = [fields.description, fields.when_to_use].filter(Boolean).join(' ');
   const { sections, mentions } = outlineOf(body);
   const description = stated || clipped(oneLine(firstParagraphOf(sections)), LONGEST_DESCRIPTION);
-  const search = searchTextOf(
-    name,
-    description,
-    [...tagsOf(file.fields), ...(fields.triggers ?? [])],
-    sections,
-  );
+  const tags = [...tagsOf(file.fields), ...(fields.triggers ?? [])];
+  const search = searchTextOf(name, description, tags, sections);
 
   const warn = (key: string, message: string): number =>
     findings.push({ severity: 'warning', message, line: lineOf([key]) });

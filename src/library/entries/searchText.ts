@@ -1,6 +1,6 @@
 import { contentOf, type Section } from '../../language/markdown';
-import { sentencesOf } from '../../language/sentences';
 import { passagesOf } from '../../language/passages';
+import { sentencesOf } from '../../language/sentences';
 import type { Field } from '../../language/termIndex';
 
 const DISCLAIMER =

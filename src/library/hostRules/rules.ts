@@ -20,6 +20,8 @@ export interface Surroundings {
   /** The nearest first. */
   roots: readonly string[];
   folders: UserFolders;
+  /** The host's folder among the user's. */
+  own: string;
   /** Only if this host is the caller. Read its files only through `log.askOf`. */
   caller?: Caller;
   log: ScanLog;
@@ -51,10 +53,10 @@ export interface HostSettings {
 export interface HostRules {
   name: string;
   /** What it makes of the environment. `own` is its folder among the user's. */
-  foldersOf?: (folders: UserFolders) => { own: string };
+  foldersOf: (folders: UserFolders) => { own: string };
   /** From a project's root. */
   projectFolders: FoldersByKind;
-  personalFolders: (folders: UserFolders) => FoldersByKind;
+  personalFolders: (own: string, folders: UserFolders) => FoldersByKind;
   agentsAreToml?: boolean;
   /** The skills that it finds and other hosts do not. */
   alsoFinds?: Pick<WalkOptions, 'nestedSkills' | 'flatSkills'>;

@@ -32,7 +32,9 @@ export function projectLocations(root: string, hostRules: readonly HostRules[]):
 }
 
 export function personalLocations(folders: UserFolders, hostRules: readonly HostRules[]): Location[] {
-  return usualLocations(hostRules, 'personal', (rules) => rules.personalFolders(folders));
+  return usualLocations(hostRules, 'personal', (rules) =>
+    rules.personalFolders(rules.foldersOf(folders).own, folders),
+  );
 }
 
 /** The setting that keeps a host from running the user's hooks there, if any, as a sentence. */
@@ -41,18 +43,18 @@ export function hooksSwitchedOffIn(
   roots: readonly string[],
   folders: UserFolders,
 ): string | undefined {
-  return rules.hooksSwitchedOff?.({ roots, folders, log: new ScanLog() });
+  return rules.hooksSwitchedOff?.({ roots, folders, own: rules.foldersOf(folders).own, log: new ScanLog() });
 }
 
 export function surveyHosts(
-  { roots, folders, caller, log }: Surroundings,
+  { roots, folders, caller, log }: Omit<Surroundings, 'own'>,
   hostRules: readonly HostRules[],
   editorPlugins: readonly PluginInstall[],
 ): Survey {
-  const settings = hostRules.map(({ name: host, readSettings }) => ({
-    host,
-    ...readSettings({ roots, folders, log, caller: host === caller?.host ? caller : undefined }),
-  }));
+  const settings = hostRules.map(({ name: host, foldersOf, readSettings }) => {
+    const surroundings = { roots, folders, own: foldersOf(folders).own, log };
+    return { host, ...readSettings(host === caller?.host ? { ...surroundings, caller } : surroundings) };
+  });
   const readBy = (host: string, locations: readonly Location[]): Location[] =>
     locations.map((location) => ({ ...location, hosts: [host] }));
   const isCaller = ({ host }: { host: string }): boolean => host === caller?.host;

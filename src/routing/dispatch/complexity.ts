@@ -1,8 +1,8 @@
 import { uniq } from 'es-toolkit';
 import { chanceOf, ROUTINE, TALK } from '../../language/lexicon/activities';
 import { TOPICS } from '../../language/lexicon/topics';
-import type { Complexity, Config } from '../../library/config/schema';
 import { phraseOf } from '../../language/words';
+import type { Complexity, Config } from '../../library/config/schema';
 import type { Ranked } from '../ranking/rank';
 import type { Reading } from '../request/reading';
 import { DISPATCH, REQUEST } from '../tuning';

@@ -1,9 +1,9 @@
 import { technologiesIn, withFoundations } from '../../language/lexicon/technologies';
 import { type Topic, TOPICS } from '../../language/lexicon/topics';
-import { bareName } from '../../library/names';
-import type { Entry } from '../../library/types';
 import { PhraseSet } from '../../language/phrases';
 import { phraseOf } from '../../language/words';
+import { bareName } from '../../library/names';
+import type { Entry } from '../../library/types';
 import { abilitiesOf } from '../abilities';
 import type { Catalog } from '../catalog';
 import { declarationsIn } from '../ranking/declared';
@@ -40,13 +40,9 @@ export class Crew {
 
   /** The agent that the request hands its work to by name. "Rename the tester agent" only mentions one. */
   addressed(): Entry | undefined {
+    const names = this.catalog.derive(agentNames);
     const [hit] = this.reading.addressees
-      .flatMap((stems) =>
-        this.catalog
-          .derive(agentNames)
-          .find(stems)
-          .filter((each) => each.stems[0] === stems[0]),
-      )
+      .flatMap((stems) => names.find(stems).filter((each) => each.stems[0] === stems[0]))
       .filter(({ value }) => value.userInvocable)
       .sort((a, b) => b.length - a.length);
     return hit?.value;
@@ -80,10 +76,8 @@ export class Crew {
     const { names, fileTechnologies, earlier } = this.reading;
     const inPlay = withFoundations([...names, ...fileTechnologies, ...earlier.names.map(([name]) => name)]);
     const own = technologiesIn(phraseOf(bareName(agent)));
-    return (
-      own.length === 0 ||
-      own.some((name) => [...inPlay, ...this.catalog.registry.stack.technologies].includes(name))
-    );
+    const used = [...inPlay, ...this.catalog.registry.stack.technologies];
+    return own.length === 0 || own.some((name) => used.includes(name));
   }
 }
 
@@ -99,11 +93,9 @@ function isFor({ purpose: { topics, productNameStems, activities } }: Entry, top
     productNameStems.length > 0 ||
     (Object.keys(activities)[0] === 'other' && TOPICS[topic].domain !== undefined);
   const strength = topics[topic] ?? 0;
-  const { least, leastWithMarks, shareOfMain } = DISPATCH.role;
-  return (
-    strength >=
-    Math.max(hasOwnSubject ? leastWithMarks : least, shareOfMain * Math.max(...Object.values(topics)))
-  );
+  const { least, leastWithProduct, shareOfMain } = DISPATCH.role;
+  const strongest = Math.max(...Object.values(topics));
+  return strength >= Math.max(hasOwnSubject ? leastWithProduct : least, shareOfMain * strongest);
 }
 
 function ruledOutBy(catalog: Catalog, reading: Reading): readonly Entry[] {

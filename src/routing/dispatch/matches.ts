@@ -25,11 +25,7 @@ const PRIORITIES = ['critical', 'high', 'medium', 'low'];
 export function rankRoutes(catalog: Catalog, reading: Reading): Ranked<Route>[] {
   // No labelled request covers a user's route, so its `intent` is weighed as an agent's description is.
   const weights = { ...catalog.models.routes.words, words: catalog.models.agents.words.words };
-  const options = {
-    model: { words: weights },
-    stack: catalog.registry.stack,
-    most: Infinity,
-  };
+  const options = { model: { words: weights }, stack: catalog.registry.stack, most: Infinity };
   return rank(catalog.derive(routeCorpus), reading, options).filter((ranked) => {
     const { rule, builtIn } = ranked.item;
     const { length: triggers } = triggersOf(ranked, reading);

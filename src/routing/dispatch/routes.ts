@@ -1,7 +1,7 @@
 import type { Activity } from '../../language/lexicon/activities';
 import { type Topic, TOPICS } from '../../language/lexicon/topics';
-import type { Complexity, RouteRule } from '../../library/config/schema';
 import { buildIndex, termsOf } from '../../language/termIndex';
+import type { Complexity, RouteRule } from '../../library/config/schema';
 import type { Catalog } from '../catalog';
 import { Corpus, type Rankable } from '../ranking/corpus';
 
@@ -66,10 +66,8 @@ export function routeCorpus(catalog: Catalog): Corpus<Route> {
   const routes = catalog
     .derive(routeTable)
     .filter(({ rule }) => (rule ? rule.weight_multiplier !== 0 : catalog.agents.length > 0));
-  return new Corpus(
-    routes,
-    buildIndex(routes.map(({ rule }) => termsOf({ description: rule?.intent ?? '' }))),
-  );
+  const index = buildIndex(routes.map(({ rule }) => termsOf({ description: rule?.intent ?? '' })));
+  return new Corpus(routes, index);
 }
 
 /** A user's triggers take the place of all that a built-in route knows of its work. */
@@ -83,17 +81,6 @@ function routeOf(name: string, rule?: RouteRule, builtIn?: BuiltInRoute): Route 
   if (!topic) return route;
   const { activity } = TOPICS[topic];
   const activities = activity ? { [activity]: 1 } : builtIn?.shares ? { [builtIn.shares]: 0.5 } : {};
-  return {
-    ...route,
-    purpose: {
-      activities,
-      topics: { [topic]: 1 },
-      general: 1,
-      stack: 0,
-      technologies: [],
-      needsAll: false,
-      productNameStems: [],
-      isBranded: false,
-    },
-  };
+  const forAnyProject = { general: 1, stack: 0, technologies: [], needsAll: false, productNameStems: [] };
+  return { ...route, purpose: { ...forAnyProject, isBranded: false, activities, topics: { [topic]: 1 } } };
 }

@@ -1,5 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { type Topic, TOPICS } from '../../language/lexicon/topics';
+import { pluginName } from '../../library/names';
 import type { Entry } from '../../library/types';
 import type { Catalog } from '../catalog';
 import type { Toolbox } from '../toolbox';
@@ -73,11 +74,8 @@ export function memoryFor(catalog: Catalog, matches: readonly Match[], toolbox: 
   const recalls = matches.some(({ route, band }) => route.name === MEMORY_RECALL && band !== 'filtered');
   if (!recalls && !catalog.config.dispatch.auto_detect_config?.always_check_memory) return undefined;
   const tools = toolbox.tools.filter(isMemory);
-  return (
-    catalog.derive(memorySkill) ??
-    tools.find(({ name }) => /search|recall|read/i.test(name)) ??
-    tools[0]
-  )?.name;
+  const tool = tools.find(({ name }) => /search|recall|read/i.test(name)) ?? tools[0];
+  return (catalog.derive(memorySkill) ?? tool)?.name;
 }
 
 function memorySkill({ skills }: Catalog): Entry | undefined {
@@ -86,9 +84,4 @@ function memorySkill({ skills }: Catalog): Entry | undefined {
 
 function isMemory({ name, description }: Pick<Entry, 'name' | 'description'>): boolean {
   return MEMORY_NAME.test(name) && !COMPUTER_MEMORY.test(`${name} ${description}`);
-}
-
-/** Hosts write a plugin as `name@marketplace`. */
-function pluginName(written: string): string {
-  return written.toLowerCase().replace(/(?<=.)@.*/, '');
 }

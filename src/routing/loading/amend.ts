@@ -4,22 +4,24 @@ import { LIMITS } from '../../base/limits';
 import { didYouMean, figure, oneLine, quoted } from '../../base/wording';
 import type { Entry } from '../../library/types';
 import type { Catalog } from '../catalog';
+import type { Decision } from '../decision';
+import type { MeasuredTool, Toolbox } from '../toolbox';
 import { claimOf, tokensOf, toLoaded } from './claims';
 import { conflictBetween } from './conflicts/between';
-import type { Decision } from '../decision';
 import { type Exposure, Gate, MOST_GATED_TOOLS } from './gating/gate';
-import type { MeasuredTool, Toolbox } from '../toolbox';
 
 // What the model asks for mid-task passes the same checks as routing. It never pushes out what is loaded,
 // since the model has read that already. Each function returns a new Decision or throws a Refusal.
 
-export function addSkill(
-  catalog: Catalog,
-  toolbox: Toolbox,
-  decision: Decision,
-  name: string,
-  level: number,
-): Decision {
+/** A turn as it stands. */
+export interface Standing {
+  catalog: Catalog;
+  toolbox: Toolbox;
+  decision: Decision;
+}
+
+export function addSkill(turn: Standing, name: string, level: number): Decision {
+  const { catalog, decision } = turn;
   const entry = catalog.requireSkill(name);
   const present = decision.skills.find((skill) => skill.name === entry.name);
   if (present && present.level >= level) return decision;
@@ -44,7 +46,7 @@ export function addSkill(
     skipped: decision.skipped.filter((skip) => skip.name !== entry.name),
     budget: { ...decision.budget, used: used + added },
   };
-  const gate = gateOf(catalog, toolbox, decision);
+  const gate = gateOf(turn);
   const assigned = entry.tools.flatMap((pattern) => gate.resolver.resolve(pattern));
   return assigned
     .filter((tool) => gate.isAllowedForAgent(tool))
@@ -52,11 +54,7 @@ export function addSkill(
 }
 
 /** For skills that a host has no room for in full. At level 0 a skill is only named. */
-export function withLevels(
-  catalog: Catalog,
-  decision: Decision,
-  levels: Readonly<Record<string, number>>,
-): Decision {
+export function withLevels({ catalog, decision }: Standing, levels: Record<string, number>): Decision {
   const budget = { ...decision.budget, steps: [...decision.budget.steps] };
   const skills = decision.skills.map((skill) => {
     if (!Object.hasOwn(levels, skill.name)) return skill;
@@ -70,18 +68,14 @@ export function withLevels(
 }
 
 /** Ranked gating grants the tool. Strict gating loads the skill that owns it, or leaves it to the user. */
-export function addTool(
-  catalog: Catalog,
-  toolbox: Toolbox,
-  decision: Decision,
-  tool: MeasuredTool,
-): Decision {
+export function addTool(turn: Standing, tool: MeasuredTool): Decision {
+  const { decision } = turn;
   if (decision.tools.includes(tool.name)) return decision;
-  const gate = gateOf(catalog, toolbox, decision);
+  const gate = gateOf(turn);
   if (!gate.isAllowedForAgent(tool))
     throw new Refusal(`The agent ${decision.dispatch.agent} may not use ${tool.name}.`);
   const isGranted = decision.gating.mode === 'ranked' && tool.isMcp;
-  const owned = isGranted ? decision : withOwnerOf(catalog, toolbox, decision, tool);
+  const owned = isGranted ? decision : withOwnerOf(turn, tool);
   const amended = expose(owned, { ...tool, reason: 'the model asked for it' });
   if (amended.tools.includes(tool.name)) return amended;
   throw new Refusal(`${tool.name} fits neither the budget nor the limit of ${LIMITS.toolsPerRequest} tools.`);
@@ -109,37 +103,35 @@ export function addStep(decision: Decision, own: Decision, step: string): Decisi
 }
 
 /** Names a tool that the model wanted and did not get, where assigning it would help. */
-export function addWithheld(catalog: Catalog, toolbox: Toolbox, decision: Decision, name: string): Decision {
+export function addWithheld(turn: Standing, name: string): Decision {
+  const { toolbox, decision } = turn;
   const { gating } = decision;
   const tool = toolbox.get(name);
   if (!tool?.isMcp || gating.withheld.includes(name)) return decision;
-  if (!gateOf(catalog, toolbox, decision).isAllowedForAgent(tool)) return decision;
+  if (!gateOf(turn).isAllowedForAgent(tool)) return decision;
   return { ...decision, gating: { ...gating, withheld: [name, ...gating.withheld] } };
 }
 
 /** The one live tool that a model means by a name. */
-export function requireTool(
-  catalog: Catalog,
-  toolbox: Toolbox,
-  decision: Decision,
-  name: string,
-): MeasuredTool {
-  const [only, ...others] = gateOf(catalog, toolbox, decision).resolver.resolve(name);
+export function requireTool(turn: Standing, name: string): MeasuredTool {
+  const { toolbox } = turn;
+  const [only, ...others] = gateOf(turn).resolver.resolve(name);
   const tool = toolbox.get(name) ?? (others.length === 0 ? only : undefined);
   if (tool) return tool;
   const known = toolbox.tools.filter(({ isMcp }) => isMcp).map((other) => other.name);
   throw new Refusal(`No one tool is called ${quoted(oneLine(name))}.${didYouMean(name, known)}`);
 }
 
-function withOwnerOf(catalog: Catalog, toolbox: Toolbox, decision: Decision, tool: MeasuredTool): Decision {
-  const { resolver } = gateOf(catalog, toolbox, decision);
+function withOwnerOf(turn: Standing, tool: MeasuredTool): Decision {
+  const { catalog } = turn;
+  const { resolver } = gateOf(turn);
   const owners = catalog.skills.filter(({ tools }) =>
     tools.some((pattern) => resolver.resolve(pattern).includes(tool)),
   );
   let refusal = new Refusal(`${tool.name} is assigned to no skill. Only the user can assign it.`);
   for (const { name } of owners) {
     try {
-      return addSkill(catalog, toolbox, decision, name, catalog.config.routing.default_level);
+      return addSkill(turn, name, catalog.config.routing.default_level);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       refusal = new Refusal(`${tool.name} belongs to ${name}, which cannot load. ${error.message}`);
@@ -173,7 +165,7 @@ function expose(decision: Decision, tool: Exposure): Decision {
   };
 }
 
-function gateOf(catalog: Catalog, toolbox: Toolbox, { dispatch }: Decision): Gate {
+function gateOf({ catalog, toolbox, decision: { dispatch } }: Standing): Gate {
   const agent = dispatch.agent === null ? undefined : catalog.agent(dispatch.agent);
   return new Gate(catalog, toolbox, { attached: [], routeTools: [], ranked: [], agent });
 }

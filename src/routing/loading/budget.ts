@@ -1,8 +1,8 @@
 import { sumBy } from 'es-toolkit';
 import type { Config } from '../../library/config/schema';
-import { type Claim, tokensOf } from './claims';
 import type { Budget } from '../decision';
 import { DEFAULT_BUDGET } from '../tuning';
+import { type Claim, tokensOf } from './claims';
 
 export type Allowance = Pick<Budget, 'window' | 'reserves' | 'available'>;
 
@@ -48,18 +48,12 @@ export function fitClaims(
     ({ entry, level }) => level > 1 && entry.size.coreTokens < entry.size.tokens,
   );
   const weakestFirst = claims.toReversed();
-  take(
-    'reduced',
-    reducible.toSorted((a, b) => a.entry.size.tokens - b.entry.size.tokens),
-  );
-  take(
-    'unloaded',
-    weakestFirst.filter(({ cause }) => cause === 'kept'),
-  );
-  take(
-    'dropped',
-    weakestFirst.filter(({ cause }) => cause !== 'kept' && cause !== 'pinned'),
-  );
+  const smallestFirst = reducible.toSorted((a, b) => a.entry.size.tokens - b.entry.size.tokens);
+  take('reduced', smallestFirst);
+  const kept = weakestFirst.filter(({ cause }) => cause === 'kept');
+  take('unloaded', kept);
+  const droppable = weakestFirst.filter(({ cause }) => cause !== 'kept' && cause !== 'pinned');
+  take('dropped', droppable);
   return { fitted, steps };
 }
 

@@ -1,9 +1,9 @@
 import { uniqBy } from 'es-toolkit';
+import type { Weight } from '../../library/entries/facts';
 import type { Entry } from '../../library/types';
 import type { Catalog } from '../catalog';
 import type { Candidate, LoadedSkill } from '../decision';
-import type { RememberedSkill, Memory } from '../input';
-import type { Weight } from '../../library/entries/facts';
+import type { Memory, RememberedSkill } from '../input';
 
 /** A skill's claim to a place in the prompt, before conflicts and the budget have had their say. */
 export interface Claim extends Pick<LoadedSkill, 'cause' | 'reason' | 'score' | 'confidence' | 'level'> {

@@ -1,9 +1,9 @@
 import { sumBy } from 'es-toolkit';
 import { figure } from '../../base/wording';
 import type { Entry, ProjectDoc } from '../../library/types';
+import type { Budget } from '../decision';
 import { type Allowance, fitClaims, whatFits } from './budget';
 import { type Claim, tokensOf } from './claims';
-import type { Budget } from '../decision';
 import type { Gate, Gated } from './gating/gate';
 
 export interface Load {

@@ -1,8 +1,8 @@
 import { getOrCreate } from '../../base/collections';
 import { countIn, FIELDS, postingsOf, type TermIndex } from '../../language/termIndex';
 import type { Word } from '../../language/words';
-import { BM25 } from '../tuning';
 import type { SearchTerms } from '../request/searchTerms';
+import { BM25 } from '../tuning';
 import type { Columns } from './columns';
 
 export interface WordMatch {

@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../base/collections';
-import type { Entry } from '../../library/types';
 import type { TermIndex } from '../../language/termIndex';
+import type { Entry } from '../../library/types';
 
 /** A skill, agent, route or tool, as the ranker sees it. A tool has only its text. */
 export type Rankable = Pick<Entry, 'name'> &

@@ -6,7 +6,7 @@ import { TOPIC_NAMES, TOPICS } from '../../language/lexicon/topics';
 import { type PhraseHit, PhraseSet } from '../../language/phrases';
 import type { Evidence } from '../decision';
 import { splitNegations } from '../request/negations';
-import type { Task, Reading } from '../request/reading';
+import type { Reading, Task } from '../request/reading';
 import { BONUS, REQUEST } from '../tuning';
 import type { Corpus } from './corpus';
 import { examplesOf } from './examples';

@@ -1,7 +1,7 @@
 import { sumBy, uniqBy } from 'es-toolkit';
 import { getOrCreate } from '../../base/collections';
 import { phraseOf, type Word, wordsOf } from '../../language/words';
-import type { Task, Reading } from '../request/reading';
+import type { Reading, Task } from '../request/reading';
 import { EXAMPLES } from '../tuning';
 import type { Corpus } from './corpus';
 

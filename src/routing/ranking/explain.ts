@@ -1,6 +1,6 @@
 import { sumBy, uniq } from 'es-toolkit';
 import { quoted } from '../../base/wording';
-import { ACTIVITIES, type Activity, FORMLESS } from '../../language/lexicon/activities';
+import { ACTIVITIES, type Activity, FORMLESS, READS_LIKE } from '../../language/lexicon/activities';
 import type { Evidence } from '../decision';
 import type { Task } from '../request/reading';
 import type { FoundWord } from './bm25';
@@ -25,16 +25,9 @@ interface Scored {
 }
 
 /** Whole points that add up to the score. What the features earned is shared among them by their weight. */
-export function explain({
-  item: { purpose },
-  at,
-  task,
-  words: found,
-  measures,
-  weights,
-  bonuses,
-  points,
-}: Scored): Evidence[] {
+export function explain(scored: Scored): Evidence[] {
+  const { item, at, task, words: found, measures, weights, bonuses, points } = scored;
+  const { purpose } = item;
   const pull = (signal: string, ...features: Feature[]): Evidence => ({
     signal,
     points: sumBy(features, (feature) => (weights[feature] ?? 0) * measures.columns[feature][at]!),
@@ -50,11 +43,11 @@ export function explain({
     pull('its name', 'name'),
     pull('similar meaning', 'meaning', 'meaningIfGeneral', 'meaningInProject'),
     pull('like one of its examples', 'example'),
-    pull(`activity ${quoted(activity)}`, 'activity', 'anyActivity', 'debugging'),
-    pull('the last task’s activity', 'earlierActivity'),
+    pull(`reads like ${READS_LIKE[activity] ?? activity}`, 'activity', 'anyActivity', 'debugging'),
+    pull('the same kind of work as the last task', 'earlierActivity'),
     pull(`the topic of ${quoted(topic)}`, 'topic'),
     pull(`technology ${technology}`, 'named'),
-    pull('its subject is in play', 'subject'),
+    pull('its technology came up earlier', 'subject'),
     pull(`the work is in ${technology}`, 'stackActivity', 'building'),
   ].filter((share) => share.points > 0);
   const score = scoreOf(points);

@@ -10,10 +10,10 @@ import {
 import { withFoundations } from '../../language/lexicon/technologies';
 import { type Topic, TOPICS } from '../../language/lexicon/topics';
 import type { Stack } from '../../library/types';
-import type { Task, Reading } from '../request/reading';
+import type { Reading, Task } from '../request/reading';
 import { TOPIC_WORTH } from '../tuning';
-import type { Corpus } from './corpus';
 import type { Columns } from './columns';
+import type { Corpus } from './corpus';
 
 /** What surrounds a task: the conversation, the files in play and the project. */
 export type Circumstances = Pick<Reading, 'earlier' | 'fileTechnologies'> & { stack: Stack };
@@ -43,25 +43,15 @@ function indexPurposes({ items, places }: Corpus): PurposeIndex {
     branded: Float32Array.from(items, ({ purpose }) => Number(purpose?.isBranded ?? 0)),
   };
   for (const at of places) {
-    const {
-      activities = {},
-      topics = {},
-      technologies = [],
-      needsAll,
-      productNameStems = [],
-    } = items[at]!.purpose ?? {};
-    const post = (postings: Postings, pairs: [string, number][]): void =>
-      pairs.forEach(([key, value]) => getOrCreate(postings, key, () => []).push(at, value));
-    post(index.activities, Object.entries(activities));
-    post(index.topics, Object.entries(topics));
-    post(
-      index.technologies,
-      technologies.map((name) => [name, needsAll ? 1 / technologies.length : 1]),
-    );
-    post(
-      index.productNameStems,
-      productNameStems.map((own) => [own, 1 / productNameStems.length]),
-    );
+    const { purpose } = items[at]!;
+    if (!purpose) continue;
+    const { activities, topics, technologies, needsAll, productNameStems: stems } = purpose;
+    const post = (postings: Postings, key: string, value: number): void =>
+      void getOrCreate(postings, key, () => []).push(at, value);
+    for (const pair of Object.entries(activities)) post(index.activities, ...pair);
+    for (const pair of Object.entries(topics)) post(index.topics, ...pair);
+    for (const name of technologies) post(index.technologies, name, needsAll ? 1 / technologies.length : 1);
+    for (const stem of stems) post(index.productNameStems, stem, 1 / stems.length);
   }
   return index;
 }
@@ -90,11 +80,8 @@ export function measurePurposes(
     sure(stack.technologies),
   ].map((names) => overlap(index.technologies, names)) as [Float32Array, Float32Array, Float32Array];
   const recalledProduct = overlap(index.productNameStems, recalled);
-  const product = overlap(index.productNameStems, [
-    ...recalled,
-    ...named,
-    ...sure([...stack.technologies, ...stack.dependencies]),
-  ]);
+  const inPlay = [...recalled, ...named, ...sure([...stack.technologies, ...stack.dependencies])];
+  const product = overlap(index.productNameStems, inPlay);
   const activity = overlap(index.activities, methodical(task.activities));
   const debugging = overlap(index.activities, [['debug', task.activities.debug ?? 0]]);
   const earlierActivity = overlap(index.activities, methodical(earlier.activities));

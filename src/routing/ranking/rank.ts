@@ -2,7 +2,7 @@ import { sumBy, uniq } from 'es-toolkit';
 import { quoted } from '../../base/wording';
 import type { Stack } from '../../library/types';
 import type { Evidence } from '../decision';
-import type { Task, Reading } from '../request/reading';
+import type { Reading, Task } from '../request/reading';
 import { BONUS, EXAMPLES, POINTS, REQUEST, SELECTION } from '../tuning';
 import { wordsFoundIn } from './bm25';
 import type { Corpus, Rankable } from './corpus';

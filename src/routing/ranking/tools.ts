@@ -1,13 +1,13 @@
 import { sumBy, uniq } from 'es-toolkit';
 import { getOrCreate, groupBy, isRecord } from '../../base/collections';
 import { clipped, oneLine } from '../../base/wording';
-import { sentencesOf } from '../../language/sentences';
 import { LONGEST_PASSAGE, passagesOf } from '../../language/passages';
+import { sentencesOf } from '../../language/sentences';
 import { buildIndex, type TermIndex, termsOf } from '../../language/termIndex';
 import { wordsOf } from '../../language/words';
 import type { Catalog } from '../catalog';
 import type { Similarities } from '../input';
-import type { Task, Reading } from '../request/reading';
+import type { Reading, Task } from '../request/reading';
 import type { LiveTool, Toolbox } from '../toolbox';
 import { TOOL_RANKING } from '../tuning';
 import { Corpus } from './corpus';

@@ -1,6 +1,6 @@
 import { actionVerbs, ANY_AGENT } from '../../language/lexicon/phrases';
 import { technologiesIn } from '../../language/lexicon/technologies';
-import { TOPICS, topicHitsIn } from '../../language/lexicon/topics';
+import { topicHitsIn, TOPICS } from '../../language/lexicon/topics';
 import { phraseOf } from '../../language/words';
 
 const CLAUSE_START = String.raw`(?<=(?:^|[,;:.!?(\n—–*•]|\s-|\b(?:but|and|please|just))\s{0,3})`;

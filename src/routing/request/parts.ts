@@ -1,6 +1,6 @@
 import { actionVerbs } from '../../language/lexicon/phrases';
-import { sentencesOf } from '../../language/sentences';
 import type { PhraseHit } from '../../language/phrases';
+import { sentencesOf } from '../../language/sentences';
 import { phraseOf } from '../../language/words';
 import { REQUEST } from '../tuning';
 

@@ -5,13 +5,13 @@ import { activitiesOf } from '../../language/lexicon/activityReader';
 import { actionVerbs, ANY_AGENT, pointers, QUESTION } from '../../language/lexicon/phrases';
 import { technologiesIn, technologiesOfFile, withoutFalseNames } from '../../language/lexicon/technologies';
 import { featuresIn, type TopicHit, topicHitsIn } from '../../language/lexicon/topics';
-import { sentencesOf } from '../../language/sentences';
 import type { PhraseHit } from '../../language/phrases';
+import { sentencesOf } from '../../language/sentences';
 import { phraseOf } from '../../language/words';
 import { REQUEST } from '../tuning';
 import { addresseesIn, namesAskedFor } from './invocations';
 import { openingVerbOf, partsOf } from './parts';
-import { type SearchTerms, queryOf, stepQueryOf } from './searchTerms';
+import { queryOf, type SearchTerms, stepQueryOf } from './searchTerms';
 import { type Stance, stanceOf } from './stance';
 import { NO_SUBJECT, type Subject, subjectAfter } from './subject';
 import type { Wording } from './wording';
@@ -81,13 +81,8 @@ export function readRequest(
     { text: entities.addresses, weight: REQUEST.addressWeight },
     { text: wording.background, weight: REQUEST.pasteWeight },
   ]);
-  const whole = taskOf(
-    text,
-    entities.prose,
-    query,
-    activitiesOf(wording.wanted, pasted, meaning),
-    productNameStems,
-  );
+  const activities = activitiesOf(wording.wanted, pasted, meaning);
+  const whole = taskOf(text, entities.prose, query, activities, productNameStems);
   const stance = pasted === '' ? stanceOf(own, whole.activities) : 'task';
   const parts = partsOf(text);
   const leadingVerbs = parts.flatMap((part) => openingVerbOf(part) ?? []);

@@ -3,9 +3,9 @@ import { quoted } from '../../base/wording';
 import type { Config } from '../../library/config/schema';
 import type { Entry } from '../../library/types';
 import type { Catalog } from '../catalog';
-import { areBothSides } from '../loading/conflicts/between';
 import type { Candidate, Skip } from '../decision';
 import type { HostLimits } from '../input';
+import { areBothSides } from '../loading/conflicts/between';
 import { declarationsIn, type Veto } from '../ranking/declared';
 import { type RankedEntry, rankEntries, skillCorpus, toCandidate } from '../ranking/entries';
 import { chanceAlone, percent, scoreOf } from '../ranking/odds';
@@ -83,15 +83,13 @@ export function selectSkills(catalog: Catalog, reading: Reading, context: Select
       (each.points >= SELECTION.notableScore || judged.includes(each)) &&
       ![...picks, ...options].includes(each),
   );
+  const ordered = uniqBy([...judged, ...ranked], ({ item }) => item);
   return {
     picks: picks.map(toCandidate),
     candidates: candidates.map(toCandidate),
     options: options.map(nameOf),
     offer: offer && nameOf(offer),
-    shortlist: shortlistOf(
-      uniqBy([...judged, ...ranked], ({ item }) => item),
-      picks,
-    ).map(nameOf),
+    shortlist: shortlistOf(ordered, picks).map(nameOf),
     assumed: picks.filter(({ confidence }) => confidence < routing.auto_load_threshold).map(nameOf),
     skipped: [
       ...[...vetoes].slice(0, SELECTION.candidates).map(([{ name }, { by, phrase }]) => ({

@@ -1,9 +1,9 @@
 import { difference, pull, uniq } from 'es-toolkit';
 import { listed } from '../../base/wording';
-import { applyChanges, type ConfigChange, type Configs, everywhere } from '../../workspace/configChanges';
 import { configPathIn } from '../../library/config/layers';
 import { MODES } from '../../library/config/schema';
 import type { Catalog } from '../../routing/catalog';
+import { applyChanges, type ConfigChange, type Configs, everywhere } from '../../workspace/configChanges';
 import { type Option, pickMany, pickOne } from './dialogs';
 
 const MODE_MEANINGS: Record<(typeof MODES)[number], string> = {

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { messageOf, Refusal } from '../../base/errors';
+import { dotted } from '../../base/report';
 import { clipped, counted, oneLine } from '../../base/wording';
+import { stateOf } from '../../features/inspect/inventory';
 import { sourceOf } from '../../library/names';
 import type { Entry } from '../../library/types';
-import { stateOf } from '../../features/inspect/inventory';
-import { dotted } from '../../base/report';
 import type { Status } from '../../state/status';
 import { plainText } from '../plainText';
 

@@ -48,11 +48,8 @@ async function replyOf(
   prompt: string,
   token: vscode.CancellationToken,
 ): Promise<string> {
-  const { text } = await model.sendRequest(
-    [vscode.LanguageModelChatMessage.User(prompt)],
-    { justification: JUSTIFICATION },
-    token,
-  );
+  const messages = [vscode.LanguageModelChatMessage.User(prompt)];
+  const { text } = await model.sendRequest(messages, { justification: JUSTIFICATION }, token);
   let reply = '';
   for await (const chunk of text) reply += chunk;
   return reply;

@@ -2,13 +2,13 @@ import * as vscode from 'vscode';
 import { compareText } from '../../base/collections';
 import { Refusal } from '../../base/errors';
 import { listed, quoted } from '../../base/wording';
-import { addTrigger } from '../../workspace/configChanges';
 import { judge, type Learner } from '../../features/learning/feedback';
 import { faultOf, phrasingOf, unsureSkillsOf } from '../../features/learning/learning';
 import type { Entry } from '../../library/types';
 import { type PastTurn, routedSkillsOf } from '../../state/history';
 import type { TurnRecord, Verdict } from '../../state/records';
 import type { Status } from '../../state/status';
+import { addTrigger } from '../../workspace/configChanges';
 import { COMMANDS } from '../commandIds';
 import { plainText } from '../plainText';
 import { entryOption, type Option, pickOne } from './dialogs';
@@ -61,7 +61,7 @@ export async function routeTopic(
   return `Requests that mention ${quoted(phrase)} now go to ${entry.name}.`;
 }
 
-function turnIn({ turns }: Status, id: string): PastTurn {
+export function turnIn({ turns }: Pick<Status, 'turns'>, id: string): PastTurn {
   const turn = turns.find((each) => each.id === id);
   if (!turn) throw new Refusal('That turn is no longer in the history.');
   return turn;

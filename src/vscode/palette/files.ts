@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { requireInside } from '../../base/files';
-import { counted, listed, quoted } from '../../base/wording';
-import type { Configs } from '../../workspace/configChanges';
-import { copySkills, createSkill, ensureConfig, faultOfName } from '../../features/scaffold/scaffold';
 import { toMarkdown } from '../../base/render';
+import { counted, listed, quoted } from '../../base/wording';
 import { metricsReport } from '../../features/inspect/usage';
+import { copySkills, createSkill, ensureConfig, faultOfName } from '../../features/scaffold/scaffold';
+import type { Configs } from '../../workspace/configChanges';
 import type { Core } from '../core';
 
 const STARTER_SKILLS = 'examples/workspace/skills';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { type Configs, configsOf, setManualOnly } from '../../workspace/configChanges';
-import { type Learner, undoFeedback } from '../../features/learning/feedback';
 import { scanSummary } from '../../features/doctor/report';
+import { type Learner, undoFeedback } from '../../features/learning/feedback';
+import { type Configs, configsOf, setManualOnly } from '../../workspace/configChanges';
 import type { Core } from '../core';
 import { workspaceRoots } from '../hostSources';
 import { configure } from './configure';

@@ -1,8 +1,8 @@
 import { Refusal } from '../../base/errors';
+import { gatingSentence } from '../../features/inspect/inventory';
+import type { Entry } from '../../library/types';
 import { loadByHand, resetByHand, unloadByHand } from '../../workspace/actions';
 import { type Configs, grantTool, revokeTool } from '../../workspace/configChanges';
-import type { Entry } from '../../library/types';
-import { gatingSentence } from '../../features/inspect/inventory';
 import type { Core } from '../core';
 import { entryOption, type Option, pickOne } from './dialogs';
 
@@ -64,12 +64,8 @@ async function pickSkillToLoad(statusNow: Core['status']): Promise<string | unde
   const offered = status.catalog.skills.filter(({ userInvocable }) => userInvocable);
   if (offered.length === 0)
     throw new Refusal('There is no skill to load. Run New Skill or Add Starter Skills first.');
-  return (
-    await pickOne(
-      'Load a skill',
-      offered.map((entry) => entryOption(entry, status)),
-    )
-  )?.name;
+  const options = offered.map((entry) => entryOption(entry, status));
+  return (await pickOne('Load a skill', options))?.name;
 }
 
 async function pickSkillToUnload(statusNow: Core['status']): Promise<string | undefined> {

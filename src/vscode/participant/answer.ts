@@ -1,11 +1,11 @@
 import type * as vscode from 'vscode';
 import { LIMITS } from '../../base/limits';
-import { logLine } from '../../workspace/reports/line';
 import { escapeMarkdown } from '../../base/render';
-import type { TurnRecord } from '../../state/records';
 import { type PastCall, recording } from '../../chat/calls';
 import { runTurn } from '../../chat/loop';
 import type { Output, TurnHost } from '../../chat/model';
+import type { TurnRecord } from '../../state/records';
+import { logLine } from '../../workspace/reports/line';
 import type { Core } from '../core';
 import { begin, type Begun } from './begin';
 import { chatHost } from './chatHost';
@@ -90,12 +90,8 @@ async function delegate(
   };
   try {
     if (planning.plan ?? turn.decision.dispatch.orchestrate) {
-      const state = await orchestrate(
-        { turn, dialogue, host, output, signal },
-        planning,
-        stream,
-        exchanges.length,
-      );
+      const parts = { turn, dialogue, host, output, signal };
+      const state = await orchestrate(parts, planning, stream, exchanges.length);
       if (state !== 'unplanned')
         return { outcome: state === 'proposed' ? 'routed' : 'answered', answer: text };
     }

@@ -3,9 +3,9 @@ import { uniq, uniqBy } from 'es-toolkit';
 import * as vscode from 'vscode';
 import { messageOf } from '../../base/errors';
 import { withForwardSlashes } from '../../base/paths';
-import type { Request } from '../../routing/request/wording';
+import { type Content, textPart, type TextPart } from '../../chat/model';
 import { tagged } from '../../language/tagged';
-import { type Content, type TextPart, textPart } from '../../chat/model';
+import type { Request } from '../../routing/request/wording';
 
 /** The editor attaches its own list of every skill and agent, which is just what the router keeps from the model. */
 const HOST_LISTING = /^vscode\.(prompt\.instructions\.text|customizations\.index)/;

@@ -1,10 +1,10 @@
 import { uniqBy } from 'es-toolkit';
 import type * as vscode from 'vscode';
 import { Refusal } from '../../base/errors';
-import type { Turn } from '../../workspace/turn';
 import { callsBlock } from '../../chat/calls';
 import { type Dialogue, textPart } from '../../chat/model';
 import { replyToPlan } from '../../chat/orchestrator/reply';
+import type { Turn } from '../../workspace/turn';
 import type { Core } from '../core';
 import { liveTools } from '../liveTools';
 import { readAttachments, readEarlierAttachments } from './attachments';
@@ -41,10 +41,8 @@ export async function begin(
       request,
       ...(origin === undefined ? [] : exchanges.slice(origin, origin + 1).map((each) => each.request)),
     ];
-    const references = uniqBy(
-      sources.flatMap((source) => source.references),
-      ({ id }) => id,
-    );
+    const all = sources.flatMap((source) => source.references);
+    const references = uniqBy(all, ({ id }) => id);
     const { contents: attachments, ...attached } = await readAttachments(references);
     const query = {
       request: { text, ...attached },

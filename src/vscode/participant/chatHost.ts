@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import * as vscode from 'vscode';
-import type { CountTokens } from '../../workspace/gather';
 import { Declined } from '../../chat/calls';
 import { type CallPart, type Content, type Message, textPart, type TurnHost } from '../../chat/model';
 import { WORKSPACE_TOOLS } from '../../chat/workspaceTools';
+import type { CountTokens } from '../../workspace/gather';
 import { TERMINAL_TOOL } from '../liveTools';
 import { rehearsalOn, workspaceFiles } from './workspaceFiles';
 

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { groupBy } from '../../base/collections';
 import { Refusal } from '../../base/errors';
-import { counted, listed } from '../../base/wording';
 import { escapeMarkdown } from '../../base/render';
-import { checked } from '../../delivery/tool';
+import { counted, listed } from '../../base/wording';
 import { editFile, editInput } from '../../chat/workspaceTools';
+import { checked } from '../../delivery/tool';
 import { reporting } from '../palette/dialogs';
 import { type Edit, hasUnsavedChanges, rehearsalOn, replaceText, workspaceFiles } from './workspaceFiles';
 
@@ -56,10 +56,8 @@ export function editsSentence(edits: readonly Edit[]): string {
 async function confirmationOf(input: unknown): Promise<vscode.PreparedToolInvocation> {
   const { path, oldText = '', newText } = checked(editInput, input);
   let isUnsaved = false;
-  await editFile.run(
-    rehearsalOn(workspaceFiles(), (file) => (isUnsaved = hasUnsavedChanges(file))),
-    input,
-  );
+  const rehearsal = rehearsalOn(workspaceFiles(), (file) => (isUnsaved = hasUnsavedChanges(file)));
+  await editFile.run(rehearsal, input);
   const marked = (text: string, mark: string): string[] =>
     text === '' ? [] : text.split(/\r\n?|\n/).map((line) => `${mark} ${line}`);
   const message = new vscode.MarkdownString(

@@ -2,12 +2,12 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { digestOf } from '../../base/paths';
-import { conversationSchema } from '../../state/conversation';
-import { letterOf } from '../../state/question';
-import type { SessionStore } from '../../state/store';
 import { pastCallSchema } from '../../chat/calls';
 import { type Message, textPart } from '../../chat/model';
 import { planSchema } from '../../chat/orchestrator/plan';
+import { conversationSchema } from '../../state/conversation';
+import { letterOf } from '../../state/question';
+import type { SessionStore } from '../../state/store';
 
 // Chat gives a participant no conversation id and no memory but the metadata of its own earlier results.
 

@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
-import { clipped, listed, oneLine } from '../../base/wording';
-import type { Turn } from '../../workspace/turn';
-import { logLine } from '../../workspace/reports/line';
-import { fullLog } from '../../workspace/reports/log';
 import { escapeMarkdown, toMarkdown } from '../../base/render';
+import { clipped, listed, oneLine } from '../../base/wording';
+import { sentencesOf } from '../../language/sentences';
 import { routedSkillsOf } from '../../state/history';
 import { letterOf } from '../../state/question';
 import type { TurnRecord } from '../../state/records';
-import { sentencesOf } from '../../language/sentences';
+import { logLine } from '../../workspace/reports/line';
+import { fullLog } from '../../workspace/reports/log';
+import type { Turn } from '../../workspace/turn';
 import { COMMANDS } from '../commandIds';
 import { showAgentOffers } from './dispatchNotes';
 import { rerunButton } from './rerun';

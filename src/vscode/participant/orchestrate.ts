@@ -1,13 +1,13 @@
 import type * as vscode from 'vscode';
 import { Refusal } from '../../base/errors';
-import { counted, listed } from '../../base/wording';
 import { escapeMarkdown } from '../../base/render';
 import { dotted } from '../../base/report';
-import { needsConfirmation } from '../../routing/dispatch/complexity';
+import { counted, listed } from '../../base/wording';
 import type { Orchestration } from '../../chat/orchestrator/coordinator';
 import { makePlan, type Plan, primaryAgentOf, type Reports, revisionOf } from '../../chat/orchestrator/plan';
 import { mergeResults, runPlan } from '../../chat/orchestrator/run';
 import type { StepResult } from '../../chat/orchestrator/subAgent';
+import { needsConfirmation } from '../../routing/dispatch/complexity';
 import { note } from './notes';
 import { planButton, rerunButton } from './rerun';
 
@@ -42,10 +42,8 @@ export async function orchestrate(
 
   const { turn, output } = orchestration;
   output.progress('Planning the work');
-  const planned = await makePlan(
-    orchestration,
-    earlier && amendment ? revisionOf(earlier, reports, amendment) : [],
-  );
+  const revision = earlier && amendment ? revisionOf(earlier, reports, amendment) : [];
+  const planned = await makePlan(orchestration, revision);
   const primary = primaryAgentOf(turn);
   if ('fault' in planned) {
     if (earlier)
@@ -109,11 +107,8 @@ function planMarkdown({ steps }: Plan, domains: readonly string[]): string {
 }
 
 function resultMarkdown({ step, report, failure, skills, tools }: StepResult, { steps }: Plan): string {
-  const context = dotted(
-    step.agent ?? 'No agent',
-    skills.join(', ') || 'no skill',
-    counted(tools.length, 'MCP tool'),
-  );
+  const toolCount = counted(tools.length, 'MCP tool');
+  const context = dotted(step.agent ?? 'No agent', skills.join(', ') || 'no skill', toolCount);
   // A report that broke off inside a code block would swallow all that follows.
   const isInsideFence = (report.match(/^\s*```/gm) ?? []).length % 2 === 1;
   const blocks = [

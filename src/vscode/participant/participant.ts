@@ -1,13 +1,14 @@
 import * as vscode from 'vscode';
 import { messageOf, Refusal } from '../../base/errors';
+import { escapeMarkdown, toMarkdown } from '../../base/render';
+import type { Report } from '../../base/report';
+import { commandIn } from '../../delivery/hooks/promptText';
+import { scanReport } from '../../features/doctor/report';
 import {
   SLASH_COMMANDS,
   type SlashCommand,
   unknownCommandReport,
 } from '../../features/inspect/slashCommands';
-import { commandIn } from '../../delivery/hooks/promptText';
-import { escapeMarkdown, toMarkdown } from '../../base/render';
-import type { Report } from '../../base/report';
 import { COMMANDS } from '../commandIds';
 import type { Core } from '../core';
 import { answer } from './answer';
@@ -16,7 +17,6 @@ import { EditTool } from './edits';
 import { ChatHistory, conversationOf, type Incoming, type Metadata, metadataOf } from './exchanges';
 import { withLink } from './notes';
 import { registerChatButtons } from './rerun';
-import { scanReport } from '../../features/doctor/report';
 
 const USAGE =
   'Type a request, such as “review this PR”, and I will answer with only the skills and tools that it needs.';
@@ -106,21 +106,15 @@ async function runCommand(
 ): Promise<void> {
   const { store, toolbox, registry } = core;
   const status = await core.status(conversation, request.model.maxInputTokens);
-  const report = await run(
-    { status, store, toolbox, rebuild: async () => scanReport(await registry.rebuild()) },
-    request.prompt,
-  );
+  const context = { status, store, toolbox, rebuild: async () => scanReport(await registry.rebuild()) };
+  const report = await run(context, request.prompt);
   stream.markdown(toMarkdown(report));
   if (report.sections.some(({ more }) => more)) {
-    stream.markdown(
-      withLink(
-        request.command === 'rebuild'
-          ? 'Open Problems, or '
-          : `Add words after /${request.command} to filter, or `,
-        'see all in the sidebar',
-        COMMANDS.showSidebar,
-      ),
-    );
+    const lead =
+      request.command === 'rebuild'
+        ? 'Open Problems, or '
+        : `Add words after /${request.command} to filter, or `;
+    stream.markdown(withLink(lead, 'see all in the sidebar', COMMANDS.showSidebar));
   }
   if (request.command === 'configure')
     stream.button({ title: 'RerunChoice settings…', command: COMMANDS.configure });

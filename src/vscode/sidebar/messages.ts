@@ -1,36 +1,37 @@
 import { relative } from 'node:path';
+import { upperFirst } from 'es-toolkit';
 import { isInside, realPathOf, withForwardSlashes } from '../../base/paths';
+import { dotted, section } from '../../base/report';
 import { clipped, counted, listed, oneLine } from '../../base/wording';
+import { gatingSentence, noToolsSentence, stateOf, toolStatesOf } from '../../features/inspect/inventory';
+import { missSentence } from '../../features/inspect/stats';
+import { hotReport, metricsReport } from '../../features/inspect/usage';
 import type { HookStatus } from '../../features/setup/health';
 import { ADAPTERS } from '../../hosts/table';
 import { sourceOf } from '../../library/names';
 import type { Diagnostic } from '../../library/types';
-import { dispatchSections } from '../../workspace/reports/dispatch';
-import { gatingSentence, noToolsSentence, stateOf, toolStatesOf } from '../../features/inspect/inventory';
-import { loadSummary, shortlisted } from '../../workspace/reports/line';
-import {
-  activityOf,
-  evidenceOf,
-  explanation,
-  fateOf,
-  fullLog,
-  MEANING,
-  toolRows,
-} from '../../workspace/reports/log';
-import { dotted, section } from '../../base/report';
-import { missSentence } from '../../features/inspect/stats';
-import { hotReport, metricsReport } from '../../features/inspect/usage';
-import type { Allowance } from '../../routing/loading/budget';
 import type { Catalog } from '../../routing/catalog';
-import { conflictMap } from '../../routing/loading/conflicts/map';
 import type { Decision, LoadedSkill } from '../../routing/decision';
+import type { Allowance } from '../../routing/loading/budget';
+import { weightOf } from '../../routing/loading/claims';
+import { conflictMap } from '../../routing/loading/conflicts/map';
 import type { Toolbox } from '../../routing/toolbox';
 import { type PastTurn, routedSkillsOf } from '../../state/history';
 import { missesIn } from '../../state/misses';
 import type { Status } from '../../state/status';
 import { unmatchedTopics } from '../../state/unmatched';
+import { dispatchSections } from '../../workspace/reports/dispatch';
+import { loadSummary, shortlisted } from '../../workspace/reports/line';
+import {
+  activityOf,
+  explanation,
+  fateOf,
+  fullLog,
+  MEANING,
+  reasonRow,
+  toolRows,
+} from '../../workspace/reports/log';
 import type { BudgetView, Message, TurnView } from './protocol';
-import { weightOf } from '../../routing/loading/claims';
 
 const LONGEST_DESCRIPTION = 600;
 const MOST_CANDIDATES = 5;
@@ -81,18 +82,16 @@ export function activityMessage(status: Status, toolbox: Toolbox, mostTurns: num
   const { catalog, loaded, loadedTokens, allowance, lastTurn, turns } = status;
   const states = catalog.registry.entries.map((entry) => [entry.path, stateOf(entry, status)] as const);
   const tools = toolStatesOf(status, toolbox);
+  const segments = loaded.map((skill) => ({
+    ...segmentOf(skill),
+    ...(skill.cause === 'kept' && { note: 'in the last chat only' }),
+    canUnload: skill.cause !== 'always-on',
+  }));
   return {
     type: 'activity',
     pins: status.pins.map(({ name }) => name),
     states: Object.fromEntries(states.filter(([, state]) => state !== 'unloaded')),
-    stillLoaded: budgetOf(
-      { ...allowance, used: loadedTokens },
-      loaded.map((skill) => ({
-        ...segmentOf(skill),
-        ...(skill.cause === 'kept' && { note: 'in the last chat only' }),
-        canUnload: skill.cause !== 'always-on',
-      })),
-    ),
+    stillLoaded: budgetOf({ ...allowance, used: loadedTokens }, segments),
     lastTurn: lastTurn && turnBudgetOf(lastTurn.decision),
     gating: tools.length > 0 ? gatingSentence(catalog) : noToolsSentence(catalog),
     tools: tools.map((tool) => ({
@@ -113,7 +112,7 @@ export function activityMessage(status: Status, toolbox: Toolbox, mostTurns: num
 }
 
 export function previewMessage(request: string, decision: Decision, file?: string): Message<'preview'> {
-  const { candidates, dispatch, gating, skills, skipped } = decision;
+  const { candidates, dispatch, gating, skipped } = decision;
   const barred = skipped.filter(({ name }) => !candidates.some((candidate) => candidate.name === name));
   const hasDispatch = dispatch.agent !== null || dispatch.routes.length + dispatch.suggested.length > 0;
   return {
@@ -125,22 +124,16 @@ export function previewMessage(request: string, decision: Decision, file?: strin
       .filter(({ score, confidence }, at) => confidence > 0 || (at === 0 && score > 0))
       .slice(0, MOST_CANDIDATES)
       .map((candidate) => {
-        const loads = skills.some(({ name }) => name === candidate.name);
-        const why = fateOf(decision, candidate.name);
         const { name, confidence } = candidate;
-        return {
-          name,
-          confidence,
-          loads,
-          fate: loads ? '' : `Would not load${why === undefined ? '' : `: ${why}`}`,
-          evidence: evidenceOf(candidate),
-        };
+        const why = fateOf(decision, name);
+        const isSuggested = why === 'offered' || why === 'shortlisted';
+        const fate =
+          why === 'loaded' ? '' : isSuggested ? 'Suggested' : ['Would not load', why ?? []].flat().join(': ');
+        const evidence = upperFirst(candidate.evidence.map(({ signal }) => signal).join('; '));
+        return { name, confidence, loads: why === 'loaded', fate, evidence };
       }),
     sections: [
-      ...section(
-        'Ruled out',
-        barred.map(({ name, reason }) => ({ label: name, text: reason })),
-      ),
+      ...section('Ruled out', barred.map(reasonRow)),
       ...(hasDispatch ? dispatchSections(dispatch, false) : []),
       ...(gating.total > 0 ? section('Tools', toolRows(decision)) : []),
     ],
@@ -179,7 +172,7 @@ function turnViewOf(past: PastTurn): TurnView {
   const strongest = routedSkillsOf(past)[0]?.reason ?? '';
   const reason = dotted(
     signals.activity && `Activity: ${activityOf(signals)}`,
-    !strongest.startsWith('activity') && strongest,
+    !strongest.startsWith('reads like') && strongest,
   );
   const title = ADAPTERS.find(({ name }) => name === host)?.title ?? host;
   return {

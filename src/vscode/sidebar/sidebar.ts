@@ -3,6 +3,7 @@ import { messageOf, Refusal } from '../../base/errors';
 import { realPathOf, withForwardSlashes } from '../../base/paths';
 import { diagnose } from '../../features/doctor/doctor';
 import { hookStatuses } from '../../features/setup/health';
+import { ADAPTERS } from '../../hosts/table';
 import type { Diagnostic } from '../../library/types';
 import type { Catalog } from '../../routing/catalog';
 import { readFaults } from '../../state/faults';
@@ -11,11 +12,11 @@ import type { Core } from '../core';
 import { workspaceRoots } from '../hostSources';
 import { liveTools } from '../liveTools';
 import { reporting } from '../palette/dialogs';
+import { turnIn } from '../palette/feedback';
 import { openFile } from '../palette/files';
 import { activityMessage, hooksMessage, logMessage, previewMessage, registryMessage } from './messages';
 import { pageHtml } from './page';
 import { type FromPage, fromPageSchema, type PageCommand, type ToPage } from './protocol';
-import { ADAPTERS } from '../../hosts/table';
 
 type Parts = Pick<Core, 'folders' | 'log' | 'registry' | 'router' | 'status' | 'store' | 'toolbox'>;
 
@@ -102,9 +103,8 @@ class Sidebar implements vscode.WebviewViewProvider, vscode.Disposable {
 
   async showTurn(turnId: string): Promise<void> {
     const { turns } = await this.core.status();
-    const at = turns.findIndex(({ id }) => id === turnId);
-    const turn = turns[at];
-    if (!turn) throw new Refusal('That turn is no longer in the history.');
+    const turn = turnIn({ turns }, turnId);
+    const at = turns.indexOf(turn);
     if (turns.length - at > this.mostTurns) {
       this.mostTurns = turns.length - at;
       await this.update();

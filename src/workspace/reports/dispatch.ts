@@ -1,5 +1,5 @@
+import { dotted, type Row, section, type Section } from '../../base/report';
 import type { Dispatch, RouteMatch } from '../../routing/decision';
-import { dotted, type Row, type Section, section } from '../../base/report';
 
 /** `inFull` adds the filtered routes, and the factors of each. */
 export function dispatchSections(dispatch: Dispatch, inFull: boolean): Section[] {

@@ -1,7 +1,7 @@
+import { upperFirst } from 'es-toolkit';
+import { dotted } from '../../base/report';
 import { counted, figure, listed } from '../../base/wording';
 import type { Decision, LoadedSkill } from '../../routing/decision';
-import { dotted } from '../../base/report';
-import { upperFirst } from 'es-toolkit';
 
 // A whole decision in one line.
 

@@ -1,10 +1,10 @@
+import { dotted, type Report, type Row, section } from '../../base/report';
 import { clipped, counted, figure, listed, quoted } from '../../base/wording';
 import type { Budget, Decision, LoadedSkill } from '../../routing/decision';
 import { letterOf } from '../../state/question';
 import type { TurnRecord } from '../../state/records';
 import { dispatchSections } from './dispatch';
 import { logLine } from './line';
-import { dotted, type Report, type Row, section } from '../../base/report';
 
 const SHORT_TITLE = 60;
 const BUDGET_STEPS: Record<Budget['steps'][number]['step'], string> = {
@@ -37,35 +37,21 @@ export function fullLog(turn: TurnRecord): Report {
     text: `${winner} (${winnerScore}) over ${loser} (${loserScore})`,
     detail: reason,
   }));
+  const lettered = options.map((text, at) => ({ label: letterOf(at), text }));
   return {
     title: titleOf(turn),
     sections: [
       { rows: [{ text: reading }] },
-      ...section(
-        'Notices',
-        notices.map((text) => ({ text })),
-      ),
-      ...section(
-        'Asked which',
-        options.map((text, at) => ({ label: letterOf(at), text })),
-      ),
+      ...section('Notices', notices),
+      ...section('Asked which', lettered),
       ...section('Loaded', skills.map(skillRow), 'No skill'),
-      ...section(
-        'Shortlisted',
-        decision.shortlist.map((text) => ({ text })),
-      ),
+      ...section('Shortlisted', decision.shortlist),
       ...section('Tools', toolRows(decision)),
-      ...section(
-        'Skipped',
-        skipped.map(({ name, reason }) => ({ label: name, text: reason })),
-      ),
+      ...section('Skipped', skipped.map(reasonRow)),
       ...section('Conflicts', conflictRows),
       ...section('Budget', budgetRows(decision.budget)),
       ...dispatchSections(dispatch, false),
-      ...section(
-        'Mid-task',
-        events.map((text) => ({ text })),
-      ),
+      ...section('Mid-task', events),
       ...section(
         'Unloaded',
         unloaded.map(({ name, tokens }) => ({ label: name, text: `${counted(tokens, 'token')} freed` })),
@@ -77,25 +63,16 @@ export function fullLog(turn: TurnRecord): Report {
 /** The signals, and what made up each candidate's score. */
 export function explanation(turn: TurnRecord): Report {
   const { decision } = turn;
-  const {
-    activity,
-    stack = [],
-    subject = [],
-    intents,
-    verbs,
-    technologies,
-    entities,
-    negated,
-  } = decision.signals;
+  const read = decision.signals;
   const signals = Object.entries({
-    Activity: activity ? [activityOf(decision.signals)] : [],
-    Stack: stack,
-    Subject: subject,
-    Intent: intents,
-    Verbs: verbs,
-    Technologies: technologies,
-    Entities: entities,
-    Negated: negated,
+    Activity: read.activity ? [activityOf(read)] : [],
+    Stack: read.stack ?? [],
+    Subject: read.subject ?? [],
+    Intent: read.intents,
+    Verbs: read.verbs,
+    Technologies: read.technologies,
+    Entities: read.entities,
+    Negated: read.negated,
   })
     .filter(([, found]) => found.length > 0)
     .map(([label, found]) => ({ label, text: found.join(', ') }));
@@ -132,6 +109,10 @@ export function evidenceOf({ evidence }: Decision['candidates'][number]): string
   return evidence
     .map(({ signal, points }) => `${signal} ${points < 0 ? '−' : '+'}${Math.abs(points)}`)
     .join('; ');
+}
+
+export function reasonRow({ name, reason }: { name: string; reason: string }): Row {
+  return { label: name, text: reason };
 }
 
 export function skillRow({ name, weight, tokens, level, cause, confidence, reason }: LoadedSkill): Row {

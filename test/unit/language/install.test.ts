@@ -7,8 +7,8 @@ import { type AddressInfo, connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { promisify } from 'node:util';
 import { Refusal } from '../../../src/base/errors';
-import { installModel, isModelInstalled, MODEL_BYTES } from '../../../src/language/encoder/install';
-import { MODEL } from '../../../src/language/encoder/model';
+import { installModel, MODEL_BYTES } from '../../../src/language/encoder/install';
+import { MODEL, modelStamp } from '../../../src/language/encoder/model';
 import { needsModel } from '../../support/embeddingModel';
 import { CLI } from '../../support/hooks';
 import { type Reply, useModelHub } from '../../support/modelHub';
@@ -59,7 +59,7 @@ describe('installing the embedding model', () => {
         hub.asked.length === 1 ? response.writeHead(503).end() : serve(path, response);
       const folder = scratch().path('model');
       await installModel(folder, hub);
-      assert.ok(isModelInstalled(folder));
+      assert.ok(modelStamp(folder));
     });
 
     it('goes through the proxy that the environment names', async () => {
@@ -77,7 +77,7 @@ describe('installing the embedding model', () => {
       await promisify(execFile)(process.execPath, [CLI, 'model', 'install'], { env }).finally(() =>
         proxy.close(),
       );
-      assert.ok(isModelInstalled(place.folders.model));
+      assert.ok(modelStamp(place.folders.model));
       assert.deepEqual(new Set(tunnels), new Set([hubUrl.host]));
     });
 
@@ -86,7 +86,7 @@ describe('installing the embedding model', () => {
       let progress: number[] = [];
       await installModel(place.path('model'), { ...hub, onProgress: (...latest) => (progress = latest) });
       assert.deepEqual(progress, [MODEL_BYTES, MODEL_BYTES]);
-      assert.ok(isModelInstalled(place.path('model')));
+      assert.ok(modelStamp(place.path('model')));
 
       place.write({ 'model/tokenizer.json': Buffer.alloc(bytes) });
       hub.asked = [];

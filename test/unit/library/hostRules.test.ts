@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { mock } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import type { Registry } from '../../../src/library/types';
 import { deploy } from '../../support/hooks';

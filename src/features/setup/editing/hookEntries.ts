@@ -56,10 +56,8 @@ export function addHooks(file: SettingsFile, wanted: unknown): void {
   );
   for (const [at, old] of staying.entries()) if (old) update(file, old, hooks[at]!);
   for (const [at, { event, group }] of hooks.entries()) if (!staying[at]) file.add(['hooks', event], [group]);
-  removeAll(
-    file,
-    found.filter((old) => !staying.includes(old)),
-  );
+  const outdated = found.filter((old) => !staying.includes(old));
+  removeAll(file, outdated);
 }
 
 export function removeHooks(file: SettingsFile, wanted: unknown): void {

@@ -1,5 +1,5 @@
 import { getOrCreate } from '../../../base/collections';
-import { FAMILIES, familyOf, type Family, titleOf } from '../../../language/lexicon/technologies';
+import { FAMILIES, type Family, familyOf, titleOf } from '../../../language/lexicon/technologies';
 import type { Entry } from '../../../library/types';
 import type { Catalog } from '../../catalog';
 import { CONFLICTS } from '../../tuning';

@@ -1,10 +1,10 @@
 import { actionVerbs } from '../../../language/lexicon/phrases';
 import { FAMILIES, type Family, familyOf, technologiesIn } from '../../../language/lexicon/technologies';
 import { topicHitsIn, TOPICS } from '../../../language/lexicon/topics';
-import { bareName } from '../../../library/names';
-import type { Entry } from '../../../library/types';
 import { sentencesOf } from '../../../language/sentences';
 import { phraseOf, wordsOf } from '../../../language/words';
+import { bareName } from '../../../library/names';
+import type { Entry } from '../../../library/types';
 
 /** What conflicts are inferred from. */
 export interface Profile {

@@ -1,6 +1,5 @@
+import { uniq } from 'es-toolkit';
 import { listed, oneLine } from '../../../base/wording';
-import { ToolResolver } from './resolver';
-import { Toolbox } from '../../toolbox';
 import {
   hasCutPrefix,
   keyOf,
@@ -8,15 +7,16 @@ import {
   serverOf,
   splitToolName,
 } from '../../../language/toolNames';
-import { SKILL_TOOL_NAMES } from '../../ownTools';
-import type { CallGate } from './schema';
-import { uniq } from 'es-toolkit';
 import { addressesOf } from '../../../library/names';
 import type { Entry } from '../../../library/types';
 import type { Catalog } from '../../catalog';
 import type { Decision } from '../../decision';
+import { SKILL_TOOL_NAMES } from '../../ownTools';
+import { Toolbox } from '../../toolbox';
 import { conflictBetween } from '../conflicts/between';
 import { assignmentsOf } from './gate';
+import { ToolResolver } from './resolver';
+import type { CallGate } from './schema';
 
 const MOST_NAMED_OWNERS = 3;
 
@@ -24,10 +24,8 @@ const MOST_NAMED_OWNERS = 3;
 export function callGateOf(catalog: Catalog, decision: Decision, host: string): CallGate | undefined {
   if (catalog.config.tools.gating !== 'strict') return undefined;
   const loaded = decision.skills.map(({ name }) => catalog.requireSkill(name));
-  const openers = {
-    agent: catalog.agent(decision.dispatch.agent ?? ''),
-    routeTools: decision.dispatch.tools ?? [],
-  };
+  const { agent, tools: routeTools = [] } = decision.dispatch;
+  const openers = { agent: catalog.agent(agent ?? ''), routeTools };
   // The load tool does not know its conversation, so it refuses a skill only for a conflict with these.
   const fixed = decision.skills
     .filter(({ cause }) => cause === 'pinned' || cause === 'always-on')

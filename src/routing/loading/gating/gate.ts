@@ -4,12 +4,12 @@ import { LIMITS } from '../../../base/limits';
 import { counted } from '../../../base/wording';
 import { gatingModeOf } from '../../../library/config/gating';
 import type { Entry } from '../../../library/types';
-import { whatFits } from '../budget';
 import type { Catalog } from '../../catalog';
 import type { Decision } from '../../decision';
 import type { PreviousTurn } from '../../input';
 import type { MeasuredTool, Toolbox } from '../../toolbox';
 import { GATING } from '../../tuning';
+import { whatFits } from '../budget';
 import { ToolResolver } from './resolver';
 
 export interface Exposure extends MeasuredTool {
@@ -123,15 +123,11 @@ export class Gate {
     ).filter(({ name }) => !assigned.some((tool) => tool.name === name));
     // A follow-up has what its skills name already. What its own words call for takes the place of older tools.
     const suggested = this.mode === 'ranked' ? this.suggestedFor(isCarried ? [] : skills) : [];
-    const unassigned = uniqBy([...suggested, ...again], ({ name }) => name).slice(
-      0,
-      Math.max(GATING.mostRanked, again.length),
-    );
+    const mostUnassigned = Math.max(GATING.mostRanked, again.length);
+    const unassigned = uniqBy([...suggested, ...again], ({ name }) => name).slice(0, mostUnassigned);
     const allowed = [...assigned, ...unassigned].filter((tool) => this.isAllowedForAgent(tool));
-    return uniqBy(
-      [...this.exposingLive(attached, 'attached to the request'), ...allowed],
-      ({ name }) => name,
-    );
+    const wanted = [...this.exposingLive(attached, 'attached to the request'), ...allowed];
+    return uniqBy(wanted, ({ name }) => name);
   }
 
   private suggestedFor(skills: readonly Entry[]): Exposure[] {

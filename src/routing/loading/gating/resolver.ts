@@ -1,7 +1,6 @@
 import { once, uniq } from 'es-toolkit';
 import { getOrCreate } from '../../../base/collections';
 import { isGlob, nameMatcher } from '../../../base/globs';
-import type { McpServer } from '../../../library/types';
 import {
   hasCutPrefix,
   isMcpName,
@@ -12,6 +11,7 @@ import {
   serverOf,
   splitToolName,
 } from '../../../language/toolNames';
+import type { McpServer } from '../../../library/types';
 import type { MeasuredTool, Toolbox } from '../../toolbox';
 
 /** Finds the live tools that a name or glob stands for, however a host spells them. */
