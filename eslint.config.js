@@ -66,7 +66,7 @@ export default defineConfig(
   ts.configs.recommended,
   { files: ['**/*.{js,cjs}'], rules: { 'no-undef': 'off', '@typescript-eslint/no-require-imports': 'off' } },
   {
-    files: ['{src,webview}/**/*.{ts,tsx,cts}'],
+    files: ['{src,webview}/**/*.{ts,tsx}'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -81,7 +81,8 @@ async function timeToPaint(page: Page, sent: string): Promise<number> {
       : route.fulfill({ body: readFileSync(join(REPOSITORY, 'dist', pathname)) });
   });
   await page.addInitScript(`
-    window.painted = new Promise((resolve) => {
+    window.painted = new Promise((resolve, reject) => {
+      setTimeout(reject, 30000, new Error('The registry was never painted.'));
       const look = () => (document.querySelector('.group') ? setTimeout(() => resolve(performance.now())) : requestAnimationFrame(look));
       requestAnimationFrame(look);
     });

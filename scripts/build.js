@@ -28,16 +28,26 @@ const withoutKeyFileReader = {
       kind === 'dynamic-import' && importer.includes('secretlint') ? { external: true } : undefined,
     ),
 };
-const tablesApart = {
-  name: 'tables-apart',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /^\.\/tables$/ }, () => ({ path: './tables.cjs', external: true })),
-};
+/** Puts in a module's place one whose exports load `file` when they are first read. */
+const onFirstUse = (filter, file, names) => ({
+  name: file,
+  setup(bundler) {
+    const getterOf = (name) =>
+      `Object.defineProperty(exports, '${name}', { enumerable: true, get: () => (own ??= require('./${file}')).${name} });`;
+    bundler.onResolve({ filter }, () => ({ path: file, namespace: file }));
+    bundler.onLoad({ filter: /./, namespace: file }, () => ({
+      contents: `let own; ${names.map(getterOf).join('')}`,
+    }));
+  },
+});
 // Each of these is about as large as all the rest, and many runs need none of them.
 const librariesApart = {
-  alias: { [TOKENIZER]: './tokenizer.cjs', undici: './http.cjs' },
-  external: ['./tokenizer.cjs', './http.cjs', 'vscode'],
-  plugins: [tablesApart],
+  alias: { undici: './http.cjs' },
+  external: ['./tokenizer.cjs', './tables.cjs', './http.cjs', 'vscode'],
+  plugins: [
+    onFirstUse(/^gpt-tokenizer/, 'tokenizer.cjs', ['countTokens']),
+    onFirstUse(/\.\/tables$/, 'tables.cjs', ['secretRules', 'entries', 'requestMeaning', 'requestWords']),
+  ],
 };
 
 const bundles = [

@@ -1,6 +1,6 @@
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
-import { once, sumBy } from 'es-toolkit';
-import onDemand from './onDemand.cts';
+import { sumBy } from 'es-toolkit';
+import { secretRules } from './tables';
 
 // secretlint knows vendors' exact formats. People also paste passwords, cut keys and keys of vendors that it does
 // not know, so general signs back it up. Masking a commit hash by mistake costs nothing.
@@ -34,8 +34,6 @@ const LONG_TOKEN = /[A-Za-z\d+/]{40,}=*|[\w+=-]{16,}/g;
 const PIECE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 const WORD = /^(?=.*[aeiouy])[A-Za-z][a-z]{2,14}$/i;
 
-const rules = once(() => onDemand.tables().secretRules);
-
 export function maskSecrets(text: string): string {
   return LABELLED_VALUES.reduce(
     (masked, pattern) => masked.replace(pattern, `$1${MASK}`),
@@ -68,7 +66,8 @@ function maskKnownFormats(content: string): string {
     report: ({ range }: { range: readonly [number, number] }) => ranges.push(range),
   } as unknown as SecretLintRuleContext;
   const source = { content, ext: '' } as SecretLintSourceCode;
-  for (const rule of rules()) if (rule.meta.type === 'scanner') void rule.create(context, {}).file?.(source);
+  for (const rule of secretRules)
+    if (rule.meta.type === 'scanner') void rule.create(context, {}).file?.(source);
 
   let [masked, from] = ['', 0];
   for (const [start, end] of ranges.sort(([a], [b]) => a - b)) {

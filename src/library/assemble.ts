@@ -110,15 +110,10 @@ function manualKeeper(
 
 function toEntry({ file, facts, size }: ReadEntry, hostRules: readonly HostRules[], log: ScanLog): Entry {
   const { kind, scope, owner, pluginRoot, realPath: path } = file;
-  const { lifetime = 'single-use' } = facts;
   const tests = readTriggerTests({ path, name: facts.name }, log);
-  const hostNames = hostNamesOf(file, facts.name, hostRules);
-  // Several times quicker than a spread that is followed by more keys.
-  return Object.assign({ kind, path, scope, owner, pluginRoot, alwaysOn: false, hostNames }, facts, tests, {
-    size,
-    lifetime,
-    statedExamples: tests.examples,
-  });
+  const [hostNames, lifetime] = [hostNamesOf(file, facts.name, hostRules), facts.lifetime ?? 'single-use'];
+  const requests = { ...tests, statedExamples: tests.examples, alwaysOn: false };
+  return { ...facts, ...requests, kind, path, scope, owner, pluginRoot, hostNames, size, lifetime };
 }
 
 function settleName(

@@ -25,7 +25,7 @@ const STUCK_MS = 30_000;
  */
 const LEAN = {
   flags: ['--max-semi-space-size=4'],
-  env: { MALLOC_MMAP_THRESHOLD_: '131072', MALLOC_TRIM_THRESHOLD_: '1048576' },
+  env: { MALLOC_MMAP_THRESHOLD_: '16384', MALLOC_TRIM_THRESHOLD_: '131072' },
 };
 
 /** For a resident that holds its socket and has just failed to answer. The next hook starts another. */

@@ -1,5 +1,5 @@
 import { once } from 'es-toolkit';
-import onDemand from '../onDemand.cts';
+import { requestMeaning, requestWords } from '../tables';
 import { ACTIVITIES, type Activities } from './activities';
 import { Classifier, type Cues, cuesOf, fragmentsIn, pairsIn, softmax, tokensOf } from './classifier';
 
@@ -14,8 +14,7 @@ const TRUST = { words: 0.8, meaning: 0.3 };
 /** The embedding model was trained on English, and makes noise of other scripts. */
 const OTHER_SCRIPT = /(?!\p{sc=Latin})\p{L}/u;
 
-const classifier = once(() => new Classifier(onDemand.tables().requestWords));
-const byMeaning = once(() => onDemand.tables().requestMeaning);
+const classifier = once(() => new Classifier(requestWords));
 
 /** What someone is doing who wrote `own` and pasted `pasted`. `meaning` is the embedding model's vector. */
 export function activitiesOf(own: string, pasted = '', meaning?: Float32Array): Activities {
@@ -47,7 +46,7 @@ export function toActivities(chances: readonly number[]): Activities {
 }
 
 function refined(logits: readonly number[], meaning: Float32Array): number[] {
-  const { directions, biases } = byMeaning();
+  const { directions, biases } = requestMeaning;
   const byItsMeaning = (at: number): number =>
     directions[at]!.reduce((sum, weight, each) => sum + weight * meaning[each]!, biases[at]!);
   return logits.map((logit, at) => TRUST.words * logit + TRUST.meaning * byItsMeaning(at));

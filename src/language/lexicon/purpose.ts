@@ -1,5 +1,5 @@
 import { once, uniq } from 'es-toolkit';
-import onDemand from '../onDemand.cts';
+import { entries as fitted } from '../tables';
 import { sentencesOf } from '../sentences';
 import { phraseOf, wordsOf } from '../words';
 import { type Activities, type Activity, FORMLESS } from './activities';
@@ -45,10 +45,10 @@ const OPENING_TOKENS = 12;
 const SURELY_GENERAL = 0.8;
 
 const classifiers = once(() => ({
-  activities: new Classifier(onDemand.tables().entries.activities),
-  scopes: new Classifier(onDemand.tables().entries.scopes),
+  activities: new Classifier(fitted.activities),
+  scopes: new Classifier(fitted.scopes),
 }));
-const plainStems = once(() => new Set(onDemand.tables().entries.plainStems.split(' ')));
+const plainStems = once(() => new Set(fitted.plainStems.split(' ')));
 
 export function purposeOf(name: string, description: string, body: string): PurposeFacts {
   const isPlain = (stem: string): boolean => plainStems().has(stem);
