@@ -14,6 +14,8 @@ const CONVERSATION = [
 const request = process.argv.slice(2).join(' ').trim();
 const workspace = join(ROOT, 'examples', 'workspace');
 const route = ['dist/cli.js', 'route', '--cwd', workspace];
+// A first look should leave no process behind.
+process.env.CONTEXT_ROUTER_RESIDENT = 'off';
 
 installDependencies();
 mustRun(process.execPath, ['scripts/build.js']);

@@ -1,4 +1,4 @@
-// Fits the classifiers in src/lexicon/fitted: npm run fit:activities [-- entries | requests | meaning]
+// Fits the classifiers in src/language/lexicon/fitted: npm run fit:activities [-- entries | requests | meaning]
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { uniq } from 'es-toolkit';
@@ -96,7 +96,7 @@ function crossValidate(name: string, examples: readonly Example[], training: Tra
 
 function save(name: string, fitted: object): void {
   writeFileSync(
-    join(import.meta.dirname, '..', 'src', 'lexicon', 'fitted', `${name}.json`),
+    join(import.meta.dirname, '..', 'src', 'language', 'lexicon', 'fitted', `${name}.json`),
     `${JSON.stringify(fitted)}\n`,
   );
 }
