@@ -37,7 +37,8 @@ export function pathIn(
 
 export function userFolders(): UserFolders {
   const home = homedir();
-  const { cache, data, log } = envPaths('context-router', { suffix: '' });
+  const own = envPaths('context-router', { suffix: '' });
+  const [cache, data, log] = [resolve(own.cache), resolve(own.data), resolve(own.log)];
   const [env, current] = [{ ...process.env }, quietly(() => process.cwd()) ?? home];
   // On Linux `log` is the XDG state folder. Elsewhere it is a folder that cleaners empty.
   const state = process.platform === 'linux' ? log : join(data, 'state');

@@ -1,12 +1,13 @@
-import { codeOf, messageOf } from '../base/errors';
+import { realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { codeOf, messageOf, quietly } from '../base/errors';
 import { askOrStart, clientOf } from '../resident/client';
 import type { Write } from '../resident/protocol';
 import type * as Main from './main';
 
-/** These need a workspace, and neither standard input nor a terminal to ask in. */
-const FOR_RESIDENT = ['route', 'list', 'history', 'stats', 'why', 'load', 'unload', 'reset', 'feedback'];
-/** A path such as `/dev/stdin` would mean another file to the resident. */
-const FOR_THIS_PROCESS = /^(-h|--help|--batch|(--\w+=)?\/(dev|proc)\/.*)$/;
+/** These need a workspace, but read no standard input and write none of the user's files. */
+const FOR_RESIDENT = ['route', 'list', 'history', 'stats', 'why', 'load', 'unload', 'reset'];
+const FOR_THIS_PROCESS = ['-h', '--help', '--batch'];
 /** If the resident is silent for this long, the command does the work itself. */
 const PATIENCE_MS = 10_000;
 
@@ -29,7 +30,7 @@ export async function runCommand(
   const write: Write = (stream, text) => void process[stream].write(text);
   const job = { kind: 'command', args, isTerminal: process.stderr.isTTY === true } as const;
   try {
-    const isForResident = FOR_RESIDENT.includes(command) && !args.some((arg) => FOR_THIS_PROCESS.test(arg));
+    const isForResident = FOR_RESIDENT.includes(command) && !args.some(isForThisProcess);
     const reply = isForResident
       ? await askOrStart(clientOf(runtime, PATIENCE_MS), job, { write })
       : undefined;
@@ -38,4 +39,12 @@ export async function runCommand(
   } catch (error) {
     fail(error);
   }
+}
+
+/** A file that is named through a link, such as `/dev/stdin`, may be another one to the resident. */
+function isForThisProcess(arg: string, at: number, args: string[]): boolean {
+  const file = args[at - 1] === '--tools' ? arg : /^--tools=(.*)/s.exec(arg)?.[1];
+  return file === undefined
+    ? FOR_THIS_PROCESS.includes(arg)
+    : quietly(() => realpathSync(file)) !== resolve(file);
 }

@@ -99,10 +99,9 @@ function skillForms(
   const line = (text: string): Form => ({ text: oneLine(`${text} Its file is ${entry.path}`) });
 
   const pointer = line(`Read the skill ${name}.`);
-  if (heldLevel >= level)
-    return [line(`The skill ${name}, given earlier, applies. If you no longer have it, read it.`)];
-  if (heldLevel > 0)
-    return [given(level), { ...line(`The skill ${name}, whose core you have, applies.`), cut: [name, 1] }];
+  const reminder = line(`The skill ${name}, given earlier, applies. If you no longer have it, read it.`);
+  if (heldLevel >= level) return [reminder];
+  if (heldLevel > 0) return [given(level), { ...reminder, cut: [name, 1] }];
   return [given(level), { ...given(1), cut: [name, 1] }, { ...pointer, cut: [name, 0] }];
 }
 

@@ -1,5 +1,4 @@
 import { relative } from 'node:path';
-import { upperFirst } from 'es-toolkit';
 import { isInside, realPathOf, withForwardSlashes } from '../../base/paths';
 import { dotted, section } from '../../base/report';
 import { clipped, counted, listed, oneLine } from '../../base/wording';
@@ -129,7 +128,7 @@ export function previewMessage(request: string, decision: Decision, file?: strin
         const isSuggested = why === 'offered' || why === 'shortlisted';
         const fate =
           why === 'loaded' ? '' : isSuggested ? 'Suggested' : ['Would not load', why ?? []].flat().join(': ');
-        const evidence = upperFirst(candidate.evidence.map(({ signal }) => signal).join('; '));
+        const evidence = candidate.evidence.map(({ signal }) => signal).join('; ');
         return { name, confidence, loads: why === 'loaded', fate, evidence };
       }),
     sections: [

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, chmodSync, cpSync, existsSync, mkdirSync, statSync, utimesSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
@@ -69,6 +70,17 @@ describe('the resident’s life', () => {
       assert.deepEqual(passedOn, own);
     }
     assert.equal((await residentOf(place))?.answered, commands.length);
+  });
+
+  it('leaves a command that reads its own standard input to that process', () => {
+    place.link('in.json', '/dev/stdin').write({ 'tools.json': [] });
+    const command = `'${process.execPath}' '${CLI}' route --tools in.json hello < tools.json`;
+    assert.equal(spawnSync('sh', ['-c', command], { cwd: place.workspace, env: place.env }).status, 0);
+  });
+
+  it('keeps the state where a relative variable puts it for the caller', () => {
+    runCli({ ...place, env: { ...place.env, XDG_STATE_HOME: 'st' } }, ['load', 'deploy']);
+    assert.equal(existsSync(place.path('st')), process.platform === 'linux');
   });
 
   it('is replaced after a kill has left its socket behind', async () => {
