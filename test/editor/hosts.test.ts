@@ -49,6 +49,14 @@ describe('other hosts, from the editor', () => {
     assert.deepEqual(await plugins(), []);
   });
 
+  it('turns the listing off where a hook was heard with no set-up, as from the plugin', async () => {
+    const settings = editor().path('.github/copilot/settings.local.json');
+    await runSetup('Turn its own skill listing off', /Create/);
+    await eventually(() => existsSync(settings));
+    await runSetup('Turn its own skill listing back on', /Delete/);
+    await eventually(() => !existsSync(settings));
+  });
+
   it('uninstalls from the palette, and says what stays', async () => {
     const { quickInput, page } = editor();
     await runSetup('Set up', /Create/);
