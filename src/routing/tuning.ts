@@ -25,7 +25,7 @@ export const REQUEST = {
   /** The chance from which something is taken to be so. */
   likely: 0.5,
   surely: 0.8,
-  /** A name leaves the subject when two others have taken over in turn. */
+  /** With these, a name drops out of the subject after two turns that name other things. */
   fadedSubject: 0.3,
   /** These two keep a journal line short. */
   listed: 8,
@@ -129,7 +129,7 @@ export const SELECTION = {
   joinWords: 2,
   joinShare: 0.7,
   specificationSteps: 10,
-  /** Two skills that split a request's words may instead be two readings of it, so the user is told. */
+  /** A skill that joins this way stays under the automatic threshold, so the user is told that it was assumed. */
   joinedConfidence: 70,
   /** The best match for one part joins from this confidence, with this lead there over the first skill. */
   partConfidence: 60,
@@ -163,11 +163,11 @@ export const DISPATCH = {
   selfEvident: 90,
   /** The ranker's chance under which a route or agent is not worth a line in the log. */
   leastChance: 0.3,
-  /** From this chance an activity counts: a request's features as domains to build, its words as a route's work. */
+  /** The probability from which dispatch takes a request to have an activity. */
   leastActivity: 0.2,
   domainsPerTask: 2,
   listFrom: 4,
-  /** A route is not much less right for a request that also touches other domains. */
+  /** The lowest overlap score, so that other domains in a request cost a route little. */
   leastOverlap: 70,
   misfitPerLevel: 15,
   strictKeywords: 2,

@@ -84,7 +84,7 @@ function skillForms(
       (turn.catalog.skillLabelled(item.name) === entry || item.name === nameIn(adapter, entry).toLowerCase()),
   );
   const handOver = handOverOf(adapter, entry);
-  // What the host applies lasts for one run, so only a follow-up does without another.
+  // A skill that the host must run is handed over on each turn, except on a follow-up.
   if (handOver !== undefined && !(own.length > 0 && turn.decision.signals.followUp))
     return [{ text: handOver }];
   const heldLevel = levelHeld(

@@ -127,7 +127,7 @@ async function callsIn(
   };
 }
 
-/** With words of its own, a call is a new request. Without, it may be for the one before. */
+/** A `/name` with no other words may mean that the last prompt needed that skill. */
 function isBareCall({ text }: PromptEvent): boolean {
   return !/\s/.test(text.trim());
 }

@@ -33,7 +33,7 @@ export async function onOffer(ledger: Ledger): Promise<string | undefined> {
   return (await import('../../routing/loading/gating/calls')).closedKeysOf(gate, fetched);
 }
 
-/** A ledger that cannot be written may have missed a prompt or a load, and its gate is then no ground to refuse. */
+/** If the ledger cannot be written, its gate may be out of date, so no tool is refused. */
 async function isWritable(ledger: Ledger): Promise<boolean> {
   const [write] = await Promise.allSettled([ledger.change(() => ({}))]);
   return write.status === 'fulfilled';

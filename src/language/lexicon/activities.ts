@@ -15,7 +15,7 @@ export const ROUTINE: readonly Activity[] = ['edit', 'run', 'reply'];
 /** These are no work to hand to an agent. */
 export const TALK: readonly Activity[] = ['explain', 'reply', 'other'];
 
-/** These are done in every project in its own way, so no skill is for them as such. */
+/** These are too broad to pick a skill by. */
 export const FORMLESS: readonly Activity[] = [...new Set([...ROUTINE, ...TALK]), 'build'];
 
 export function chanceOf(activities: Activities, among: readonly Activity[]): number {

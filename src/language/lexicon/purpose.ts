@@ -10,7 +10,7 @@ import { type IsPlain, productNameStemsOf, productsOf, properNounsIn } from './p
 import { technologiesIn, withoutFalseNames } from './technologies';
 import { type Topic, TOPIC_NAMES, topicHitsIn, TOPICS } from './topics';
 
-/** An entry serves any project, those with one technology, or one product or corner. */
+/** An entry is for any project, for one technology, or for one product or niche. */
 export const SCOPES = ['general', 'stack', 'narrow'] as const;
 
 /** What an entry is for, as its name and description tell. */
@@ -25,7 +25,7 @@ export interface Purpose {
   technologies: string[];
   /** Whether it is for work in all of those at once, as `react-native-expert` is, or in any one. */
   needsAll: boolean;
-  /** For a narrow entry, the stems that name its corner or product. */
+  /** For a narrow entry, the stems that name its niche or product. */
   productNameStems: string[];
   /** Whether that is one vendor's product. */
   isBranded: boolean;

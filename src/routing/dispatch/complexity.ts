@@ -42,7 +42,7 @@ function domainsOf(reading: Reading, routes: readonly Ranked<Route>[]): string[]
   const domains = uniq([...own.map(({ item }) => item.name), ...named]);
   if (isList || (activities.build ?? 0) >= DISPATCH.leastActivity)
     return uniq([...domains, ...features.filter(isFree).flatMap(({ value }) => value)]);
-  // A task that builds nothing has its kind and its subject. Any other field only says where it is.
+  // Unless a task builds something, count only its activity and its subject as domains.
   return domains.slice(0, DISPATCH.domainsPerTask * Math.max(1, reading.parts.length));
 }
 

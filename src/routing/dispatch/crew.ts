@@ -87,7 +87,7 @@ function mainTopicOf({ purpose: { topics } }: Entry): Topic | undefined {
   return others.find((topic) => topics[topic]! >= 0.9 && !TOPICS[topic].activity) ?? first;
 }
 
-/** To mention a topic is not to be for it, and a `landscape-architect` designs no software. */
+/** The topic must be one of the agent's main ones. The bar is higher for a name such as `landscape-architect`. */
 function isFor({ purpose: { topics, productNameStems, activities } }: Entry, topic: Topic): boolean {
   const hasOwnSubject =
     productNameStems.length > 0 ||

@@ -70,7 +70,7 @@ export function routeCorpus(catalog: Catalog): Corpus<Route> {
   return new Corpus(routes, index);
 }
 
-/** A user's triggers take the place of all that a built-in route knows of its work. */
+/** A user's triggers replace a built-in route's topic. */
 export function topicOf({ rule, builtIn }: Pick<Route, 'rule' | 'builtIn'>): Topic | undefined {
   return rule?.triggers ? undefined : builtIn?.topics[0];
 }

@@ -36,7 +36,7 @@ export const FEATURES = [
   'routine',
   'talk',
   'project',
-  // A match on text means less for a general skill, and in a project, whose own words it may be.
+  // Text matches again, for general skills and in a known project, where they are more often by chance.
   'wordsIfGeneral',
   'wordsInProject',
   'meaningIfGeneral',

@@ -51,7 +51,7 @@ function indexDeclarations({ items, addresses }: Corpus): DeclarationIndex {
 export function declarationsIn(corpus: Corpus, reading: Reading, task: Task = reading): Declarations {
   const { triggers, negativeTriggers, byAddress } = corpus.derive(indexDeclarations);
   const fired = groupBy(phrasesIn(triggers, reading), ({ value }) => value);
-  // A longer trigger that holds a negative one is the exception to it.
+  // A trigger that contains a negative trigger, and is longer, overrides it.
   const stands = (veto: PhraseHit<number>): boolean =>
     !fired
       .get(veto.value)

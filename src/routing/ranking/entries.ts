@@ -87,7 +87,7 @@ export function rankEntries(
     left = left.filter((other) => !pool.includes(other));
   }
   const chanceOf = (pool: readonly Ranked<Entry>[]): number => sumBy(pool, ({ chance }) => chance);
-  // A vendor's sibling skills each do their own job, so their number says nothing for any one of them.
+  // Sum the probabilities only for general skills. Many weak matches from one vendor are not one strong match.
   const weightOf = (pool: readonly Ranked<Entry>[]): number =>
     isGeneral(pool[0]!) ? chanceOf(pool) : Math.max(...pool.map(({ chance }) => chance));
   return pools

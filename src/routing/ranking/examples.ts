@@ -65,7 +65,7 @@ export function isSameRequest(a: string, b: string): boolean {
   return startOf(phraseOf(a)) === startOf(phraseOf(b));
 }
 
-/** A lesson holds only the start of a long request, so that is what tells two apart. */
+/** A lesson stores only the start of a long request, so compare only the starts. */
 function startOf(stems: readonly string[]): string {
   return stems.slice(0, EXAMPLES.tellingWords).join(' ');
 }

@@ -14,7 +14,7 @@ export type Models = Record<'skills' | 'agents' | 'routes' | 'tools', Model>;
 /** Points are log odds on the scale that users see: 50 is even with "nothing fits". */
 export function pointsOf(columns: Columns, weights: Weights, candidates: number): Float32Array {
   const { base = 0, crowd = 0 } = weights;
-  // The more there are, the less likely is any one before the request is read.
+  // In a larger library, each candidate starts from a lower prior.
   const prior = POINTS.even + POINTS.perLogit * (base + crowd * Math.log(candidates || 1));
   const points = new Float32Array(columns.words.length).fill(prior);
   for (const feature of FEATURES) {

@@ -86,7 +86,7 @@ export function measurePurposes(
   const debugging = overlap(index.activities, [['debug', task.activities.debug ?? 0]]);
   const earlierActivity = overlap(index.activities, methodical(earlier.activities));
   const knowsStack = Number(stack.technologies.length + fileTechnologies.length > 0);
-  // Routine work is on what is at hand, even where that is unknown.
+  // A routine edit is about the current project, so other stacks' skills are penalised even if its stack is unknown.
   const routine = chanceOf(task.activities, ROUTINE);
   const tellingWords = task.query.words.filter(({ word }) => !word.everyday).length;
 
@@ -96,7 +96,7 @@ export function measurePurposes(
     const general = index.general[at]!;
     const forStack = index.stack[at]!;
     const narrow = 1 - general - forStack;
-    // Half of a stack is hardly that stack, but half of a product's name is nearly the product.
+    // A partial match counts little for a stack (React for React Native), and much for a product's name.
     const isInPlay = squared(Math.max(namedTechnology[at]!, recalledTechnology[at]!, usedTechnology[at]!));
     const isProductInPlay = Math.sqrt(product[at]!);
     applies[at] = general + forStack * isInPlay + narrow * isProductInPlay;

@@ -9,7 +9,7 @@ const FORBIDDING = [
   String.raw`do not|don['’]?t|never|no need (?:to|for)|skip|let['’]?s not`,
   String.raw`(?:you|we) (?:should|must)(?: not|n['’]?t)`,
   String.raw`no(?= [\w ]{1,30}, (?:just|only)\b)`,
-  // To "avoid locking the table" is a request's subject, but a bare "and avoid deploying" is not.
+  // "Avoid locking the table" can be the task itself, while "and avoid deploying" only forbids something.
   String.raw`(?<=\S )avoid(?= \w+ing\s*(?:[,.;!]|$))`,
 ].join('|');
 /** An order not to do something opens its clause. "The tests don't pass" and "don't forget to" are none. */

@@ -15,7 +15,7 @@ export function stanceOf(own: string, activities: Activities): Stance {
   const stems = phraseOf(own);
   const pleasantries = smallTalk().find(stems);
   const hasVerb = actionVerbs().find(stems).length > 0;
-  // Beside a verb, "retry" and "continue" are what the work is about.
+  // In "add a retry", such a word is the subject of a new task, and no follow-up.
   const leanings = [...(hasVerb ? [] : goAhead().find(stems)), ...pointers().find(stems)];
   const formulas = new Set([...pleasantries, ...leanings].flatMap((hit) => hit.stems));
   const subjects = wordsOf(own).filter(({ stem, everyday }) => !everyday && !formulas.has(stem));
@@ -26,7 +26,7 @@ export function stanceOf(own: string, activities: Activities): Stance {
   if (AGREES_AND_ADDS.test(own)) return 'follow-up';
   if (technologiesIn(phraseOf(withoutFalseNames(own))).length > 0) return 'task';
   if ((activities.reply ?? 0) >= REQUEST.likely) return 'follow-up';
-  // A word or two that ask for no work of their own answer the last turn.
+  // A very short message that asks for no work is a follow-up.
   const asksForWork = subjects.length > 0 && 1 - chanceOf(activities, [...TALK, 'edit']) >= REQUEST.surely;
   if (stems.length <= 2 && !hasVerb && !asksForWork) return 'follow-up';
   const asksAnew = QUESTION.test(own) && !/^\W*why\b/i.test(own);

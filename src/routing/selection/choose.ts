@@ -38,7 +38,7 @@ export function choose(catalog: Catalog, input: RouteInput): Chosen {
   const isOwnMatch = selection.picks.length > doubtful;
   if (previous && reading.stance === 'follow-up' && !isOwnMatch) {
     const own = previous.agent === null ? dispatched : dispatchTo(previous.agent);
-    // A route's tools pass the limits of its agent, which must not hold for another's.
+    // A route's tools bypass its agent's tool limits, so do not carry them over to a different agent.
     const routes = [null, previous.agent].includes(own.dispatch.agent) ? previous.routes : undefined;
     const shortlist = uniq([...selection.assumed, ...selection.shortlist]);
     return { dispatched: routes ? along(own, routes) : own, selection: { ...settled, shortlist }, previous };

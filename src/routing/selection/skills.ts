@@ -122,7 +122,7 @@ function judge(ranked: readonly RankedEntry[], routing: Config['routing']): Judg
   const [best] = ranked;
   if (!best) return {};
   const floor = Math.min(SELECTION.plausible, routing.disambiguation_threshold);
-  // Rivals split their confidence, so one that is level with the best is judged as if it stood alone.
+  // Near-ties split their probability, so judge each by what it would have with no rival.
   const isPlausible = ({ confidence, points, isAlternative }: RankedEntry): boolean =>
     !isAlternative &&
     (confidence >= floor ||

@@ -25,7 +25,7 @@ export function teamFor(
   for (const other of whole.slice(1)) {
     const isOtherSide = (member: RankedEntry): boolean =>
       percent(chanceAlone(other.points)) >= SELECTION.plausible && areBothSides(member.item, other.item);
-    // A specification has so many steps that two good matches are more likely both needed than rivals.
+    // In a request with many steps, two good matches are probably both needed.
     const isNeededToo = steps >= SELECTION.specificationSteps && isCloseBehind(other, first);
     if (isNeededToo || team.every((member) => complements(member, other, first) || isOtherSide(member)))
       team.push(other);

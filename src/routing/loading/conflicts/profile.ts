@@ -10,7 +10,7 @@ import type { Entry } from '../../../library/types';
 export interface Profile {
   entry: Entry;
   nameStems: Set<string>;
-  /** Whether its name says what it does. The index of a family is named only for the family. */
+  /** Whether its name says what it does. One that only lists a family of skills has just the family's name. */
   namesJob: boolean;
   descriptionStems: Set<string>;
   /** The one product of each family that the skill is about. */
