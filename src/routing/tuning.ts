@@ -25,7 +25,7 @@ export const REQUEST = {
   /** The chance from which something is taken to be so. */
   likely: 0.5,
   surely: 0.8,
-  /** With these, a name drops out of the subject after two turns that name other things. */
+  /** A name drops out of the subject after two turns that name other things. */
   fadedSubject: 0.3,
   /** These two keep a journal line short. */
   listed: 8,
