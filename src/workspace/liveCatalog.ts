@@ -4,6 +4,7 @@ import { Refusal } from '../base/errors';
 import { isInside } from '../base/paths';
 import { Freshness } from '../library/freshness';
 import { Scanner, type ScanOptions } from '../library/scanner';
+import type { Entry } from '../library/types';
 import { Catalog } from '../routing/catalog';
 
 /** A scan's pace says little before this. */
@@ -49,20 +50,22 @@ export class LiveCatalog {
   }
 
   /**
-   * With every change that was made before this call. Where a large library's entries have changed, a caller with a
-   * deadline gets the last catalog at once, without those. A scan that outlasts the deadline goes on.
+   * With every change that was made before this call. Where a large library's entries or the files in play have
+   * changed, a caller with a deadline gets the last catalog at once, less the entries in doubt.
    */
   async current(files: readonly string[] = [], deadline = Infinity): Promise<Catalog> {
     const askedAt = performance.now();
     for (;;) {
       const latest = this.latest;
-      const isSuited = latest?.freshness.suits(files);
+      const isSuited = latest?.freshness.suits(files) ?? false;
       if (latest && isSuited && latest.startedAt >= askedAt) return latest.catalog;
-      const changes = isSuited ? await latest?.freshness.changes() : undefined;
-      if (latest && changes?.entries.length === 0 && changes.others.length === 0) return latest.catalog;
+      const changes = await latest?.freshness.changes();
+      if (latest && isSuited && changes?.entries.length === 0 && changes.others.length === 0)
+        return latest.catalog;
       if (latest !== this.latest) continue;
 
-      const interim = latest && changes && deadline < Infinity && interimOf(latest.catalog, changes);
+      const interim =
+        latest && changes && deadline < Infinity && interimOf(latest.catalog, changes, isSuited);
       const { result } = (this.scanning ??= this.scan(files, interim ? ANSWERING_MS : 0));
       if (interim) return interim;
       if (!this.mayEndBy(deadline) || !(await endsBy(deadline, result)))
@@ -113,11 +116,17 @@ export class LiveCatalog {
 }
 
 /** Undefined where settings have changed, since those may switch anything off. */
-function interimOf(catalog: Catalog, changes: Record<'entries' | 'others', string[]>): Catalog | undefined {
+function interimOf(
+  catalog: Catalog,
+  changes: Record<'entries' | 'others', string[]>,
+  suitsFiles: boolean,
+): Catalog | undefined {
   const { entries, searched } = catalog.registry;
   const isAmongEntries = (path: string): boolean => searched.some((folder) => isInside(folder, path));
   if (entries.length <= MOST_ENTRIES_TO_WAIT_FOR || !changes.others.every(isAmongEntries)) return undefined;
   const edited = new Set(changes.entries);
-  if (edited.size === 0) return catalog;
-  return catalog.with((entry) => (edited.has(entry.path) ? { ...entry, shadowedBy: entry.path } : entry));
+  const isInDoubt = ({ path, paths }: Entry): boolean =>
+    edited.has(path) || (!suitsFiles && paths.length > 0);
+  if (!entries.some(isInDoubt)) return catalog;
+  return catalog.with((entry) => (isInDoubt(entry) ? { ...entry, shadowedBy: entry.path } : entry));
 }

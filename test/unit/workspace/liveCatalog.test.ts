@@ -122,8 +122,13 @@ describe('a live catalog', () => {
       `skills/s${at}/SKILL.md`,
       `---\nname: s${at}\ndescription: Many.\n---`,
     ]);
-    const { place, catalog, current } = await live(Object.fromEntries(many));
-    await current();
+    const { place, catalog, current } = await live({
+      ...Object.fromEntries(many),
+      [BAKE]: bake('Bakes.', { paths: ['*.dough'] }),
+    });
+    assert.ok((await current('rye.dough')).skill('bake'));
+    assert.equal((await catalog.current([], Date.now())).skill('bake'), undefined);
+    await catalog.current();
     place.write({ 'skills/s7/SKILL.md': skill('s7', 'Few.'), 'skills/new/SKILL.md': skill('new', 'New.') });
     const interim = await current();
     assert.deepEqual([interim.skills.length, interim.skill('s7')], [3_000, undefined]);
