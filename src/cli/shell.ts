@@ -1,3 +1,4 @@
+import type { OnProgress } from '../base/deadline';
 import { jsonLineOf } from '../base/json';
 import type { UserFolders } from '../base/userFolders';
 import { oneLine } from '../base/wording';
@@ -44,7 +45,7 @@ export class Shell {
   }
 
   /** Counts up in place on a terminal, and says one line anywhere else. */
-  progressOf(what: string): (done: number, total: number) => void {
+  progressOf(what: string): OnProgress {
     let isAnnounced = false;
     return (done, total) => {
       if (this.isTerminal)

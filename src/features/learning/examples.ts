@@ -1,5 +1,6 @@
 import { uniq, uniqBy } from 'es-toolkit';
 import * as z from 'zod';
+import type { OnProgress } from '../../base/deadline';
 import { messageOf, quietly, Refusal } from '../../base/errors';
 import { clipped, counted, didYouMean, oneLine, quoted } from '../../base/wording';
 import { tagged } from '../../language/tagged';
@@ -39,7 +40,7 @@ export interface Written {
 
 export interface Writer {
   ask: (prompt: string) => Promise<string>;
-  onProgress: (done: number, total: number) => void;
+  onProgress: OnProgress;
   signal?: AbortSignal;
 }
 

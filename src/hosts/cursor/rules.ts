@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { serverNamesInFiles } from '../../library/discovery/mcpServers';
-import type { FoldersByKind, HostRules } from '../../library/hostRules/rules';
+import { foldersUnder, type HostRules } from '../../library/hostRules/rules';
 
 export const cursorRules: HostRules = {
   name: 'cursor',
@@ -17,7 +17,3 @@ export const cursorRules: HostRules = {
     switches: [],
   }),
 };
-
-function foldersUnder(base: string): FoldersByKind {
-  return { skill: [join(base, 'skills')], agent: [join(base, 'agents')], command: [join(base, 'commands')] };
-}

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { sumBy } from 'es-toolkit';
+import type { OnProgress } from '../../base/deadline';
 import { messageOf, Refusal } from '../../base/errors';
 import { writeAtomically } from '../../base/files';
 import { isInstalled, isIntact, MODEL, MODEL_FILES, type ModelFile } from './model';
@@ -15,7 +16,7 @@ const FIRST_PAUSE_MS = 250;
 
 export interface InstallOptions {
   /** In bytes. */
-  onProgress?: (done: number, total: number) => void;
+  onProgress?: OnProgress;
   signal?: AbortSignal;
   /** The Hugging Face hub, or a mirror of it. */
   endpoint?: string;

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { UserFolders } from '../../base/userFolders';
 import type { Location } from '../discovery/locations';
 import type { PluginInstall } from '../discovery/plugins';
@@ -6,6 +7,11 @@ import type { ScanLog } from '../scanLog';
 import type { Entry, EntryKind } from '../types';
 
 export type FoldersByKind = Record<EntryKind, string[]>;
+
+/** Claude Code's layout, which Cursor has taken up. */
+export function foldersUnder(base: string): FoldersByKind {
+  return { skill: [join(base, 'skills')], agent: [join(base, 'agents')], command: [join(base, 'commands')] };
+}
 
 /** The host that the router is answering. */
 export interface Caller {
